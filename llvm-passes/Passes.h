@@ -1,0 +1,29 @@
+// The pass classes, made from Passes.def. A pass's own file does not include this header, so that
+// adding a pass recompiles no other.
+
+#pragma once
+
+#include "llvm/Analysis/CGSCCPassManager.h"
+#include "llvm/IR/PassManager.h"
+
+namespace sysu {
+
+#define FUNCTION_PASS(NAME, ID, SUMMARY)                                                           \
+  llvm::PreservedAnalyses run##ID(llvm::Function &, llvm::FunctionAnalysisManager &);              \
+  struct ID##Pass : llvm::PassInfoMixin<ID##Pass> {                                                \
+    static constexpr auto run = run##ID;                                                           \
+  };
+#define CGSCC_PASS(NAME, ID, SUMMARY)                                                              \
+  llvm::PreservedAnalyses run##ID(llvm::LazyCallGraph::SCC &, llvm::CGSCCAnalysisManager &,        \
+                                  llvm::LazyCallGraph &, llvm::CGSCCUpdateResult &);               \
+  struct ID##Pass : llvm::PassInfoMixin<ID##Pass> {                                                \
+    static constexpr auto run = run##ID;                                                           \
+  };
+#define MODULE_PASS(NAME, ID, SUMMARY)                                                             \
+  llvm::PreservedAnalyses run##ID(llvm::Module &, llvm::ModuleAnalysisManager &);                  \
+  struct ID##Pass : llvm::PassInfoMixin<ID##Pass> {                                                \
+    static constexpr auto run = run##ID;                                                           \
+  };
+#include "Passes.def"
+
+} // namespace sysu

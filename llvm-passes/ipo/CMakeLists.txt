@@ -1,0 +1,3 @@
+target_sources(sysuPasses PRIVATE
+  Stages.cpp
+)

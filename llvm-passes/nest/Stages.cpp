@@ -1,0 +1,7 @@
+#include "Stages.h"
+#include "Passes.h"
+
+using namespace llvm;
+
+void sysu::addNestOptimisation(FunctionPassManager &FPM) {}
+void sysu::extendWithNestPasses(PassBuilder &PB) {}

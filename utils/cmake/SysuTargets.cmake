@@ -1,0 +1,62 @@
+# The flags that every target shares, and the functions that declare targets.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
+# -fPIC for programs too, so that one precompiled header serves every kind of target.
+add_compile_options(-fPIC -fno-semantic-interposition -ffunction-sections -fdata-sections
+  -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
+  $<$<BOOL:${SYSU_WERROR}>:-Werror>
+  $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>
+  "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+add_link_options(LINKER:--gc-sections)
+if(SYSU_LLD AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_link_options("--ld-path=${SYSU_LLD}")
+endif()
+
+foreach(headers IN ITEMS Support IR Clang)
+  add_library(sysuPch${headers} OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_LIST_DIR}/pch/Empty.cpp")
+  target_precompile_headers(sysuPch${headers} PRIVATE "${CMAKE_CURRENT_LIST_DIR}/pch/${headers}.h")
+endforeach()
+
+# sysu_library(NAME PCH Support|IR|Clang [USES library...] [SOURCES file...])
+#
+# The library of the current folder. Its headers are included as "folder/Header.h", through a
+# link that only its users have on their path: including a folder outside USES does not compile.
+# USES names only libraries declared earlier, so that folders cannot use each other in a circle.
+function(sysu_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PCH" "USES;SOURCES")
+  foreach(used IN LISTS arg_USES)
+    if(NOT TARGET ${used})
+      message(FATAL_ERROR "${name} may not use ${used}, which comes after it in docs/architecture.md")
+    endif()
+  endforeach()
+
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  set(root "${PROJECT_BINARY_DIR}/layers/${name}")
+  file(MAKE_DIRECTORY "${root}")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${root}/${folder}" SYMBOLIC)
+
+  add_library(${name} STATIC ${arg_SOURCES})
+  target_include_directories(${name} PUBLIC "${root}")
+  target_link_libraries(${name} PUBLIC ${arg_USES})
+  target_precompile_headers(${name} REUSE_FROM sysuPch${arg_PCH})
+endfunction()
+
+# sysu_plugin(NAME PCH IR|Clang [USES library...] SOURCES file...)
+#
+# A plugin shares its host's LLVM, so it links the shared library and never the archives.
+function(sysu_plugin name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PCH" "USES;SOURCES")
+  add_library(${name} MODULE ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_USES} LLVM)
+  target_link_options(${name} PRIVATE LINKER:-z,defs LINKER:-Bsymbolic-functions)
+  target_precompile_headers(${name} REUSE_FROM sysuPch${arg_PCH})
+endfunction()
