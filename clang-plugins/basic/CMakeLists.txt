@@ -1,0 +1,1 @@
+sysu_library(sysuBasic PCH Support SOURCES TokenKinds.cpp)

@@ -1,0 +1,1 @@
+sysu_library(sysuLex PCH Support USES sysuBasic SOURCES Numbers.cpp)

@@ -1,0 +1,3 @@
+// Numeric constants.
+
+#include "lex/Literals.h"

@@ -1,0 +1,1 @@
+sysu_library(sysuPP PCH Support USES sysuLex SOURCES TokenDump.cpp)

@@ -1,0 +1,3 @@
+// Writes the token dump.
+
+#include "pp/TokenDump.h"
