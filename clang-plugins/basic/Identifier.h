@@ -27,12 +27,10 @@ public:
 
   // These belong to sema.
   void *Binding = nullptr, *TagBinding = nullptr, *LabelBinding = nullptr;
-  uint16_t BuiltinID = 0;
 
   // These belong to the preprocessor.
   uint16_t ParameterNumber = 0; ///< From 1, while a macro with this parameter is being defined.
   uint8_t Directive = 0;
-  bool IsPoisoned = false;
   Macro *Definition = nullptr;
 
 private:

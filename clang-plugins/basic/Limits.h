@@ -17,7 +17,7 @@ inline constexpr unsigned Inclusions = 200'000;
 
 inline constexpr unsigned MacroParameters = 65'534;
 /// Macro calls inside one another's arguments, and parentheses and operators in an `#if`.
-inline constexpr unsigned MacroNesting = 2'500;
+inline constexpr unsigned MacroNesting = 1'000;
 /// The tokens handled, at all levels together, to expand one use of a macro in a file.
 inline constexpr unsigned MacroExpansionTokens = 1U << 24;
 
