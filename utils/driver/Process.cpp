@@ -1,0 +1,95 @@
+// Starting and ending a program.
+
+#include "driver/Process.h"
+#include "driver/Failure.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/ProgramStack.h"
+#include "llvm/Support/Signals.h"
+
+#include <csignal>
+#include <cstdio>
+#include <malloc.h>
+
+using namespace llvm;
+
+namespace sysu::driver {
+namespace {
+
+/// Skips destructors: handing back memory piece by piece would only cost time.
+[[noreturn]] void exitNow(int Code) {
+  std::fflush(nullptr);
+  std::_Exit(Code);
+}
+
+[[noreturn]] void exitWithError(const Twine &Message) {
+  sys::RunInterruptHandlers();
+  report(failure(Message), errs());
+  exitNow(1);
+}
+
+/// However the process ends, LLVM's handlers first remove its temporary files.
+void installHandlers() {
+  sys::SetOneShotPipeSignalFunction([] { std::raise(SIGPIPE); });
+  setBugReportMsg("sysu crashed. This is a fault in the compiler, not in your program.\n");
+  EnablePrettyStackTrace();
+  // Past `ulimit -f`, a write then fails as it does on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  install_fatal_error_handler([](void *, const char *Reason, bool) { exitWithError(Reason); });
+  install_bad_alloc_error_handler([](void *, const char *, bool) {
+    sys::RunInterruptHandlers();
+    errs() << programName() << ": error: out of memory\n";
+    exitNow(1);
+  });
+  install_out_of_memory_new_handler();
+}
+
+/// A compiler only grows, so one heap that grows in large steps saves most of its system calls.
+void tuneAllocator() {
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, 16 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+}
+
+Expected<int> dispatch(const ProgramInfo &Program, ArrayRef<const char *> Words,
+                       function_ref<Expected<int>(const opt::ArgList &)> Body) {
+  BumpPtrAllocator Storage;
+  Expected<opt::InputArgList> Args = parseCommandLine(Program, Words, Storage);
+  if (!Args)
+    return Args.takeError();
+  if (Args->hasArg(OPT_help))
+    printHelp(Program, outs());
+  else if (Args->hasArg(OPT_version))
+    printVersion(outs());
+  else
+    return Body(*Args);
+  outs().flush();
+  return 0;
+}
+
+} // namespace
+
+void runProgram(const ProgramInfo &Program, ArrayRef<const char *> Argv,
+                function_ref<Expected<int>(const opt::ArgList &)> Body) {
+  tuneAllocator();
+  setProgramName(Program.Name);
+  runOnNewStack(CompilerStackSize, [&] {
+    // On this thread, so that the handlers have a stack of their own if this one overflows.
+    installHandlers();
+    errs().enable_colors(errs().has_colors());
+    Expected<int> Code = dispatch(Program, Argv.drop_front(), Body);
+    exitNow(report(Code.takeError(), errs()) ? 1 : *Code);
+  });
+  llvm_unreachable("the program has exited");
+}
+
+std::string installedPath(const Twine &Relative) {
+  static const std::string Program = sys::fs::getMainExecutable(programName().data(), nullptr);
+  return (sys::path::parent_path(sys::path::parent_path(Program)) + "/" + Relative).str();
+}
+
+void CrashNote::print(raw_ostream &OS) const { OS << "While " << Action << " '" << Path << "'\n"; }
+
+} // namespace sysu::driver

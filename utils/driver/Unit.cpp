@@ -1,0 +1,58 @@
+// Setting up the front end for one input.
+
+#include "driver/Unit.h"
+#include "driver/Failure.h"
+
+using namespace llvm;
+
+namespace sysu::driver {
+namespace {
+
+/// The later forms of a SysY program stay SysY: each names the file that it came from.
+bool isSysY(InputKind Kind, StringRef Text) {
+  switch (Kind) {
+  case InputKind::Preprocessed:
+    return Text.split('\n').first.contains(".sy\"");
+  case InputKind::Tokens:
+    return Text.rtrim().rsplit('\n').second.contains(".sy:");
+  case InputKind::JsonTree:
+    return Text.split("\"file\"").second.split(',').first.ends_with(".sy\"");
+  default:
+    return Kind == InputKind::SysY;
+  }
+}
+
+} // namespace
+
+Unit::Unit(const Input &In, MemoryBufferRef Text, const FrontOptions &Options,
+           raw_ostream &Messages)
+    : In(In), Text(Text), Options(Options),
+      Lang(isSysY(In.Kind, Text.getBuffer()) ? Options.SysY : Options.C), Names(Lang),
+      Diags(Sources) {
+  Diags.setConsumer(createDiagnosticPrinter(Sources, Messages));
+  for (StringRef Warning : Options.Warnings)
+    Diags.applyWarningOption(Warning);
+  if (Options.IgnoreWarnings)
+    Diags.ignoreWarnings();
+  if (Options.ErrorLimit)
+    Diags.setErrorLimit(*Options.ErrorLimit);
+}
+
+TokenSource &Unit::tokens() { return preprocessor(); }
+
+Preprocessor &Unit::preprocessor() {
+  assert(In.needsPreprocessor());
+  if (!Tokens) {
+    PreprocessorOptions Settings = Options.Preprocessor;
+    Settings.IsPreprocessed = In.Kind == InputKind::Preprocessed;
+    auto PP =
+        std::make_unique<Preprocessor>(Sources, Names, Diags, Lang, *Options.Machine, Settings);
+    PP->enterMainFile(MemoryBuffer::getMemBuffer(Text));
+    Tokens = std::move(PP);
+  }
+  return static_cast<Preprocessor &>(*Tokens);
+}
+
+Error Unit::status() const { return Diags.hasErrors() ? reportedFailure() : Error::success(); }
+
+} // namespace sysu::driver

@@ -1,0 +1,42 @@
+// One input on its way through the front end: its text, its messages and its tokens.
+
+#pragma once
+
+#include "basic/Diagnostics.h"
+#include "basic/Identifier.h"
+#include "basic/SourceManager.h"
+#include "driver/Form.h"
+#include "driver/FrontOptions.h"
+
+#include <memory>
+
+namespace sysu::driver {
+
+class Unit {
+public:
+  /// \p Text holds \p In. All four arguments outlive the unit.
+  Unit(const Input &In, llvm::MemoryBufferRef Text, const FrontOptions &Options,
+       llvm::raw_ostream &Messages);
+  Unit(const Unit &) = delete;
+
+  /// Of source or of a token dump.
+  TokenSource &tokens();
+  /// Of source.
+  Preprocessor &preprocessor();
+
+  /// Fails if an error has been reported.
+  llvm::Error status() const;
+
+  const Input &In;
+  const llvm::MemoryBufferRef Text;
+  const FrontOptions &Options;
+  const LangOptions &Lang;
+  SourceManager Sources;
+  IdentifierTable Names;
+  DiagnosticEngine Diags;
+
+private:
+  std::unique_ptr<TokenSource> Tokens;
+};
+
+} // namespace sysu::driver

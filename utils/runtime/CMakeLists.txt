@@ -1,0 +1,43 @@
+# The library that compiled programs call: libsysy.a and libsysy.so for each target, and its headers.
+# LLVM's own Clang builds it, since that one compiler knows every target.
+
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+
+set(sources Input Output Posix Timers)
+set(flags -std=c17 -O2 -fPIC -fno-builtin -nostdlibinc "-I${CMAKE_CURRENT_SOURCE_DIR}/include"
+  -Wall -Wextra $<$<BOOL:${SYSU_WERROR}>:-Werror>)
+
+# Archives the runtime for TRIPLE as lib/FOLDER/libsysy.a, and sets `objects` to its members.
+function(sysu_runtime triple folder)
+  set(objects)
+  file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${triple}" "${PROJECT_BINARY_DIR}/lib/${folder}")
+  foreach(source IN LISTS sources)
+    set(object "${CMAKE_CURRENT_BINARY_DIR}/${triple}/${source}.o")
+    add_custom_command(OUTPUT "${object}"
+      COMMAND "${SYSU_CLANG}" --target=${triple} ${flags} -MD -MF "${object}.d"
+        -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}.c" -o "${object}"
+      DEPENDS ${source}.c DEPFILE "${object}.d" COMMAND_EXPAND_LISTS VERBATIM)
+    list(APPEND objects "${object}")
+  endforeach()
+  set(archive "${PROJECT_BINARY_DIR}/lib/${folder}/libsysy.a")
+  add_custom_command(OUTPUT "${archive}"
+    COMMAND "${CMAKE_COMMAND}" -E rm -f "${archive}"
+    COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-ar" rcs "${archive}" ${objects}
+    DEPENDS ${objects} VERBATIM)
+  set(libraries ${libraries} "${archive}" PARENT_SCOPE)
+  set(objects ${objects} PARENT_SCOPE)
+endfunction()
+
+foreach(arch IN ITEMS x86_64 aarch64 riscv64)
+  if(NOT arch STREQUAL CMAKE_SYSTEM_PROCESSOR)
+    sysu_runtime(${arch}-linux-gnu ${arch}-linux-gnu)
+  endif()
+endforeach()
+
+sysu_runtime(${CMAKE_SYSTEM_PROCESSOR}-linux-gnu .)
+set(shared "${PROJECT_BINARY_DIR}/lib/libsysy.so")
+add_custom_command(OUTPUT "${shared}"
+  COMMAND "${SYSU_CLANG}" -shared -Wl,-soname,libsysy.so ${objects} -o "${shared}"
+  DEPENDS ${objects} VERBATIM)
+
+add_custom_target(sysy ALL DEPENDS ${libraries} "${shared}")
