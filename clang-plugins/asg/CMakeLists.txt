@@ -1,0 +1,14 @@
+sysu_library(sysuAsg PCH Support USES sysuBasic SOURCES
+  Constness.cpp
+  Context.cpp
+  Decl.cpp
+  Evaluate.cpp
+  EvaluateBuiltin.cpp
+  EvaluateOperator.cpp
+  Expr.cpp
+  Layout.cpp
+  Node.cpp
+  Type.cpp
+  Types.cpp
+  Walk.cpp
+)
