@@ -1,0 +1,33 @@
+// sysu-loop-delete: removes a loop that has no effect, gives no result, and is sure to end.
+
+#include "loop/LoopFacts.h"
+
+using namespace llvm;
+using namespace sysu;
+
+static LoopRewrite planDeletion(Loop &L, LoopContext &Ctx) {
+  BasicBlock *Exit = L.getUniqueExitBlock();
+  auto IsKnownBeforehand = [&](PHINode &Result) {
+    return all_equal(Result.incoming_values()) && L.isLoopInvariant(Result.getIncomingValue(0));
+  };
+  if (!Exit || Exit->isEHPad() || !all_of(Exit->phis(), IsKnownBeforehand) || hasSideEffects(L))
+    return nullptr;
+  if (!mustEnd(L, Ctx)) {
+    Ctx.reportMissed(L, "MayNotEnd", "a loop without effects stays: it may never end");
+    return nullptr;
+  }
+  Ctx.report(L, "Deleted", "deleted a loop without effects");
+  return [&L, Exit] {
+    BasicBlock *Preheader = L.getLoopPreheader();
+    for (PHINode &Result : Exit->phis())
+      Result.addIncoming(Result.getIncomingValue(0), Preheader);
+    L.getHeader()->removePredecessor(Preheader, /*KeepOneInputPHIs=*/true);
+    Preheader->getTerminator()->setSuccessor(0, Exit);
+  };
+}
+
+namespace sysu {
+PreservedAnalyses runLoopDelete(Function &F, FunctionAnalysisManager &AM) {
+  return reshapeLoops(F, AM, "sysu-loop-delete", planDeletion);
+}
+} // namespace sysu

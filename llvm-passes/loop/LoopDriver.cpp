@@ -1,0 +1,166 @@
+// Brings loops into canonical form, offers them to a pass, and tidies up after its rewrites.
+
+#include "loop/LoopDriver.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+using namespace llvm;
+using namespace sysu;
+
+LoopContext::LoopContext(Function &F, FunctionAnalysisManager &AM, const char *PassName)
+    : PassName(PassName), DL(F.getDataLayout()), DT(AM.getResult<DominatorTreeAnalysis>(F)),
+      LI(AM.getResult<LoopAnalysis>(F)), SE(AM.getResult<ScalarEvolutionAnalysis>(F)),
+      AA(AM.getResult<AAManager>(F)), AC(AM.getResult<AssumptionAnalysis>(F)),
+      TLI(AM.getResult<TargetLibraryAnalysis>(F)), TTI(AM.getResult<TargetIRAnalysis>(F)),
+      ORE(AM.getResult<OptimizationRemarkEmitterAnalysis>(F)) {}
+
+void LoopContext::report(const Loop &L, StringRef Name, const Twine &Message) const {
+  ORE.emit([&] {
+    return OptimizationRemark(PassName, Name, L.getStartLoc(), L.getHeader()) << Message.str();
+  });
+}
+
+void LoopContext::reportMissed(const Loop &L, StringRef Name, const Twine &Message) const {
+  ORE.emit([&] {
+    return OptimizationRemarkMissed(PassName, Name, L.getStartLoc(), L.getHeader())
+           << Message.str();
+  });
+}
+
+bool LoopContext::canExpand(const SCEV *S, const Loop &L) const {
+  return !isa<SCEVCouldNotCompute>(S) && SE.isLoopInvariant(S, &L) &&
+         SCEVExpander(SE, "").isSafeToExpandAt(S, L.getLoopPreheader()->getTerminator());
+}
+
+Value *LoopContext::expand(const SCEV *S, const Loop &L) const {
+  return SCEVExpander(SE, "").expandCodeFor(S, S->getType(), L.getLoopPreheader()->getTerminator());
+}
+
+const SCEVAddRecExpr *LoopContext::getAffine(Value *V, const Loop &L) const {
+  if (!SE.isSCEVable(V->getType()))
+    return nullptr;
+  auto *Recurrence = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(V));
+  return Recurrence && Recurrence->getLoop() == &L && Recurrence->isAffine() ? Recurrence : nullptr;
+}
+
+static PreservedAnalyses onlyTreesPreserved() {
+  return PreservedAnalyses().preserve<DominatorTreeAnalysis>().preserve<LoopAnalysis>();
+}
+
+static bool canonicalise(Function &F, FunctionAnalysisManager &AM) {
+  auto &DT = AM.getResult<DominatorTreeAnalysis>(F);
+  auto &LI = AM.getResult<LoopAnalysis>(F);
+  auto &AC = AM.getResult<AssumptionAnalysis>(F);
+  bool Changed = false;
+  for (Loop *L : LI)
+    Changed |= simplifyLoop(L, &DT, &LI, nullptr, &AC, nullptr, /*PreserveLCSSA=*/false);
+  for (Loop *L : LI)
+    Changed |= formLCSSARecursively(*L, DT, &LI, nullptr);
+  if (Changed)
+    AM.invalidate(F, onlyTreesPreserved());
+  return Changed;
+}
+
+static void appendInnerFirst(Loop &L, SmallVectorImpl<Loop *> &Loops) {
+  for (Loop *Inner : L)
+    appendInnerFirst(*Inner, Loops);
+  Loops.push_back(&L);
+}
+
+PreservedAnalyses sysu::editLoops(Function &F, FunctionAnalysisManager &AM, const char *PassName,
+                                  function_ref<bool(Loop &, LoopContext &)> Edit) {
+  if (AM.getResult<LoopAnalysis>(F).empty())
+    return PreservedAnalyses::all();
+  bool Changed = canonicalise(F, AM);
+  LoopContext Ctx(F, AM, PassName);
+  SmallVector<Loop *> Loops;
+  for (Loop *L : reverse(Ctx.LI))
+    appendInnerFirst(*L, Loops);
+  for (Loop *L : Loops)
+    if (L->isLoopSimplifyForm())
+      Changed |= Edit(*L, Ctx);
+  return Changed ? onlyTreesPreserved() : PreservedAnalyses::all();
+}
+
+/// Folds what a rewrite has made constant, so that the next round sees true sizes.
+static void tidy(Function &F) {
+  EliminateUnreachableBlocks(F);
+  SimplifyQuery Query(F.getDataLayout());
+  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
+    for (Instruction &I : *BB)
+      if (!I.use_empty())
+        if (Value *Simpler = simplifyInstruction(&I, Query))
+          I.replaceAllUsesWith(Simpler);
+    ConstantFoldTerminator(BB);
+  }
+  EliminateUnreachableBlocks(F);
+  for (BasicBlock *BB : post_order(&F))
+    for (Instruction &I : make_early_inc_range(reverse(*BB)))
+      if (isInstructionTriviallyDead(&I)) {
+        salvageDebugInfo(I);
+        I.eraseFromParent();
+      }
+  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
+    MergeBlockIntoPredecessor(BB);
+}
+
+/// Each loop comes before those that dominate it. Planning for one may add uses of their values,
+/// which would spoil a plan already made for them.
+static SmallVector<Loop *, 4> dominatedFirst(LoopContext &Ctx) {
+  SmallVector<Loop *, 4> Loops = Ctx.LI.getLoopsInPreorder();
+  Ctx.DT.updateDFSNumbers();
+  sort(Loops, [&](Loop *A, Loop *B) {
+    return Ctx.DT[A->getHeader()]->getDFSNumIn() > Ctx.DT[B->getHeader()]->getDFSNumIn();
+  });
+  return Loops;
+}
+
+PreservedAnalyses sysu::reshapeLoops(Function &F, FunctionAnalysisManager &AM, const char *PassName,
+                                     function_ref<LoopRewrite(Loop &, LoopContext &)> Plan,
+                                     unsigned FullRounds) {
+  constexpr unsigned MaxRounds = 16;
+  bool Changed = false;
+  SmallVector<WeakVH> WaitingHeaders;
+  for (unsigned Round = 0; Round < MaxRounds; ++Round) {
+    bool OfferAll = Round < FullRounds;
+    if ((!OfferAll && WaitingHeaders.empty()) || AM.getResult<LoopAnalysis>(F).empty())
+      break;
+    Changed |= canonicalise(F, AM);
+    LoopContext Ctx(F, AM, PassName);
+    SmallPtrSet<Value *, 8> Offered(from_range, WaitingHeaders);
+    WaitingHeaders.clear();
+
+    SmallPtrSet<Loop *, 8> Waiting;
+    SmallVector<LoopRewrite> Rewrites;
+    for (Loop *L : dominatedFirst(Ctx)) {
+      if (Waiting.contains(L) || !(OfferAll || Offered.contains(L->getHeader())) ||
+          !L->isLoopSimplifyForm())
+        continue;
+      LoopRewrite Rewrite = Plan(*L, Ctx);
+      if (!Rewrite)
+        continue;
+      Rewrites.push_back(std::move(Rewrite));
+      while ((L = L->getParentLoop()) && Waiting.insert(L).second)
+        WaitingHeaders.push_back(L->getHeader());
+    }
+    if (Rewrites.empty())
+      break;
+
+    AM.invalidate(F, onlyTreesPreserved());
+    for (LoopRewrite &Rewrite : Rewrites)
+      Rewrite();
+    Rewrites.clear();
+    AM.invalidate(F, PreservedAnalyses::none());
+    tidy(F);
+    Changed = true;
+  }
+  // Whatever is cached now was computed after the last change.
+  return Changed ? onlyTreesPreserved() : PreservedAnalyses::all();
+}

@@ -1,0 +1,89 @@
+// Questions about a loop that several passes ask.
+
+#include "loop/LoopFacts.h"
+
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/LoopIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+
+unsigned sysu::codeSize(const BasicBlock &BB, const TargetTransformInfo &TTI) {
+  return count_if(BB, [&](const Instruction &I) {
+    return TTI.getInstructionCost(&I, TargetTransformInfo::TCK_CodeSize) != 0;
+  });
+}
+
+unsigned sysu::codeSize(const Loop &L, const TargetTransformInfo &TTI) {
+  unsigned Size = 0;
+  for (BasicBlock *BB : L.blocks())
+    Size += codeSize(*BB, TTI);
+  return Size;
+}
+
+bool sysu::canCopy(const BasicBlock &BB) {
+  return !BB.hasAddressTaken() && none_of(BB, [](const Instruction &I) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    return I.getType()->isTokenTy() || isa<IndirectBrInst, CallBrInst>(I) ||
+           (Call && (Call->cannotDuplicate() || Call->isConvergent()));
+  });
+}
+
+bool sysu::canCopy(const Loop &L) {
+  return all_of(L.blocks(), [](BasicBlock *BB) { return canCopy(*BB); });
+}
+
+bool sysu::mayGrow(const Loop &L) {
+  return !L.getHeader()->getParent()->hasOptSize() && !hasDisableAllTransformsHint(&L) &&
+         canCopy(L);
+}
+
+void sysu::markAsFallback(Loop &L) {
+  for (Loop *Each : L.getLoopsInPreorder())
+    addStringMetadataToLoop(Each, "llvm.loop.disable_nonforced", 1);
+}
+
+bool sysu::hasSideEffects(const Loop &L) {
+  return any_of(L.blocks(), [](BasicBlock *BB) {
+    return any_of(*BB, [](Instruction &I) {
+      return I.mayHaveSideEffects() && !isa<AssumeInst, NoAliasScopeDeclInst>(I);
+    });
+  });
+}
+
+bool sysu::mustEnd(Loop &L, LoopContext &Ctx) {
+  if (L.getHeader()->getParent()->mustProgress())
+    return true;
+  LoopBlocksRPO Order(&L);
+  Order.perform(&Ctx.LI);
+  if (containsIrreducibleCFG<const BasicBlock *>(Order, Ctx.LI))
+    return false;
+  return all_of(L.getLoopsInPreorder(), [&](Loop *Each) {
+    return isMustProgress(Each) ||
+           !isa<SCEVCouldNotCompute>(Ctx.SE.getConstantMaxBackedgeTakenCount(Each));
+  });
+}
+
+SmallSetVector<Value *, 8> sysu::inputsOf(const Loop &L) {
+  SmallSetVector<Value *, 8> Inputs;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : *BB)
+      for (Value *Operand : I.operands())
+        if (isa<Argument, Instruction>(Operand) && L.isLoopInvariant(Operand))
+          Inputs.insert(Operand);
+  return Inputs;
+}
+
+Value *sysu::startOf(const PHINode &Phi, const Loop &L) {
+  return Phi.getIncomingValueForBlock(L.getLoopPredecessor());
+}
+
+Value *sysu::nextOf(const PHINode &Phi, const Loop &L) {
+  return Phi.getIncomingValueForBlock(L.getLoopLatch());
+}
+
+BranchInst *sysu::exitingLatchBranch(const Loop &L) {
+  BasicBlock *Latch = L.getLoopLatch();
+  return L.isLoopExiting(Latch) ? dyn_cast<BranchInst>(Latch->getTerminator()) : nullptr;
+}
