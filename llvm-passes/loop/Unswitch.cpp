@@ -1,6 +1,7 @@
 // sysu-loop-unswitch: tests before a loop what does not change in it.
 //
-//   do { if (c) A; else B; } while (...);    =>    if (c) do A; while (...); else do B; while (...);
+//   do { if (c) A; else B; } while (...);    =>    if (c) do A; while (...); else do B; while
+//   (...);
 //
 // The condition is frozen, since the loop might never have branched on it. The price is the code
 // that both versions keep, so a test that leaves the loop at once is free.
@@ -8,6 +9,7 @@
 #include "loop/LoopCopy.h"
 #include "loop/LoopFacts.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
@@ -106,7 +108,8 @@ static unsigned growthOf(const Loop &L, const Test &T, const TargetTransformInfo
 static void assume(ArrayRef<BasicBlock *> Blocks, const Test &T, bool Holds) {
   for (BasicBlock *BB : Blocks) {
     if (Holds || T.Subject->getType()->isIntegerTy(1)) {
-      Value *Known = Holds ? T.Constant : ConstantInt::getBool(BB->getContext(), T.Constant->isZero());
+      Value *Known =
+          Holds ? T.Constant : ConstantInt::getBool(BB->getContext(), T.Constant->isZero());
       for (Instruction &I : *BB)
         I.replaceUsesOfWith(T.Subject, Known);
     } else if (auto *Switch = dyn_cast<SwitchInst>(BB->getTerminator());
@@ -134,8 +137,8 @@ static LoopRewrite planUnswitching(Loop &L, LoopContext &Ctx, unsigned &Budget) 
   Budget -= Growth;
   Test T = Tests[Best];
   IRBuilder<> Builder(L.getLoopPreheader()->getTerminator());
-  Value *Condition = T.Constant == Builder.getTrue() ? T.Subject
-                                                     : Builder.CreateICmpEQ(T.Subject, T.Constant);
+  Value *Condition =
+      T.Constant == Builder.getTrue() ? T.Subject : Builder.CreateICmpEQ(T.Subject, T.Constant);
   if (!isGuaranteedNotToBeUndefOrPoison(T.Subject, &Ctx.AC, &*Builder.GetInsertPoint(), &Ctx.DT))
     Condition = Builder.CreateFreeze(Condition);
   Ctx.report(L, "Unswitched", "moved an invariant test out of the loop");
