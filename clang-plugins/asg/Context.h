@@ -106,6 +106,7 @@ public:
   QualType typeOf(Expr *Operand);
   QualType typeOf(QualType Operand);
   QualType deduced(QualType Deduced);
+  QualType attributed(QualType Function, StringRef Name);
 
   /// The element type of an array, with the array's qualifiers.
   QualType elementOf(QualType Array) const;

@@ -21,6 +21,8 @@ struct Attr {
   AttrKind Kind;
   /// Copied from an earlier declaration.
   bool IsInherited = false;
+  /// Comes from a pragma; the dumps leave it out.
+  bool IsImplicit = false;
   SourceRange Range;
   /// As written, without surrounding underscores: "aligned" or "_Alignas", "error" or "warning".
   StringRef Spelling;

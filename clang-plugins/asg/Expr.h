@@ -243,8 +243,8 @@ struct CompoundLiteralExpr : NodeOf<StmtKind::CompoundLiteralExpr, Expr> {
 /// An initialiser with its designators resolved and its elided braces put back.
 ///
 /// An array has one entry for each element up to the last one written, and zeros after. A structure
-/// has one for each field but unnamed bit-fields and a flexible array left out. A union, and a
-/// scalar or string in braces, have at most one. One node may fill many places.
+/// has one for each field but unnamed bit-fields; a flexible array's may have no bound. A union,
+/// and a scalar or string in braces, have at most one. One node may fill many places.
 struct InitListExpr : NodeOf<StmtKind::InitListExpr, Expr> {
   ArrayRef<Expr *> Inits = {};
   /// Stands in an array's gaps and for its tail; null if it has neither.

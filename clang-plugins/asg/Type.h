@@ -243,6 +243,11 @@ struct TypeOfType : NodeOf<TypeKind::TypeOfType, SugarType> {};
 /// `__auto_type`.
 struct AutoType : NodeOf<TypeKind::AutoType, SugarType> {};
 
+/// A function type with a calling convention that the target ignores, such as `stdcall`.
+struct AttributedType : NodeOf<TypeKind::AttributedType, SugarType> {
+  StringRef Name;
+};
+
 /// `__size_t` and `__ptrdiff_t`: the types of sizeof and of the difference of two pointers.
 struct PredefinedSugarType : NodeOf<TypeKind::PredefinedSugarType, SugarType> {
   StringRef Name;

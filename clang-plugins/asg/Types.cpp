@@ -62,9 +62,10 @@ static bool hasModifiers(BracketModifiers M) { return M.Qualifiers || M.IsStatic
 QualType Context::finishArray(ArrayType *Array) {
   QualType Element = Array->Element;
   Array->IsVariablyModified = Element->IsVariablyModified || isa<VariableArrayType>(Array);
-  Array->Canonical = isCanonical(Element) && !Element.localQualifiers()
-                         ? Array
-                         : withElement(*Array, Element->Canonical.type()).with(Element.qualifiers());
+  Array->Canonical =
+      isCanonical(Element) && !Element.localQualifiers()
+          ? Array
+          : withElement(*Array, Element->Canonical.type()).with(Element.qualifiers());
   return Array;
 }
 
@@ -73,8 +74,9 @@ QualType Context::constantArray(QualType Element, uint64_t Size, BracketModifier
   auto Make = [&] {
     return finishArray(make<ConstantArrayType>(ConstantArrayType::Head(Element, Modifiers), Size));
   };
-  return hasModifiers(Modifiers) ? Make()
-                                 : unique(TypeKind::ConstantArrayType, {Element.bits(), Size}, Make);
+  return hasModifiers(Modifiers)
+             ? Make()
+             : unique(TypeKind::ConstantArrayType, {Element.bits(), Size}, Make);
 }
 
 QualType Context::incompleteArray(QualType Element, BracketModifiers Modifiers) {
@@ -175,6 +177,10 @@ QualType Context::decayed(QualType Original) {
 QualType Context::typeOf(Expr *Operand) { return sugar<TypeOfExprType>(Operand->Ty, Operand); }
 QualType Context::typeOf(QualType Operand) { return sugar<TypeOfType>(Operand); }
 QualType Context::deduced(QualType Deduced) { return sugar<AutoType>(Deduced); }
+
+QualType Context::attributed(QualType Function, StringRef Name) {
+  return sugar<AttributedType>(Function, Name);
+}
 
 QualType Context::elementOf(QualType Array) const {
   QualType Plain = Array.desugared();
