@@ -1,0 +1,31 @@
+// Types and expressions as C text, spelled as Clang spells them in its dumps and messages.
+
+#pragma once
+
+#include "asg/Type.h"
+
+#include <string>
+
+namespace llvm {
+class raw_ostream;
+} // namespace llvm
+
+namespace sysu::asg {
+
+class Context;
+
+/// "int (*)[3]"; with a \p Name, "int (*name)[3]". Sugar is kept.
+void print(llvm::raw_ostream &OS, const Context &Ctx, QualType T, StringRef Name = {});
+std::string toString(const Context &Ctx, QualType T);
+
+/// Implicit nodes leave no trace.
+void print(llvm::raw_ostream &OS, const Context &Ctx, const Expr &E);
+std::string toString(const Context &Ctx, const Expr &E);
+
+/// With its prefix, its quotes and its escapes.
+void print(llvm::raw_ostream &OS, const StringLiteral &Literal);
+
+/// "const volatile restrict", or those of them that are in the set.
+StringRef spellingOfQualifiers(unsigned Qualifiers);
+
+} // namespace sysu::asg
