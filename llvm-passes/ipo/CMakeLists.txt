@@ -1,11 +1,24 @@
 target_sources(sysuPasses PRIVATE
   Attributes.cpp
   Calls.cpp
+  Changes.cpp
+  DeadArguments.cpp
   DeadGlobals.cpp
   Declarations.cpp
+  Doubling.cpp
+  Evaluate.cpp
+  FixedPoint.cpp
+  Globals.cpp
   InlineCost.cpp
+  InlineRecursion.cpp
   Inliner.cpp
+  MemoTable.cpp
+  Memoise.cpp
   PointerUses.cpp
+  RecursionToLoop.cpp
+  Residues.cpp
+  ReuseCalls.cpp
+  Specialise.cpp
   Stages.cpp
   WholeProgram.cpp
 )

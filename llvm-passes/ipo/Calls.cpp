@@ -1,7 +1,10 @@
 #include "Calls.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -24,12 +27,53 @@ std::optional<sysu::CallList> sysu::allCallsOf(Function &F) {
   return Calls;
 }
 
-sysu::CallList sysu::selfCallsOf(Function &F) {
+sysu::CallList sysu::callsTo(const Function &Callee, Function &Caller) {
   CallList Calls;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->getCalledFunction() == &F)
+  for (Instruction &I : instructions(Caller))
+    if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->getCalledFunction() == &Callee)
       Calls.push_back(Call);
   return Calls;
+}
+
+SmallVector<Function *> sysu::selfRecursiveFunctions(Module &M) {
+  SmallVector<Function *> Found;
+  for (Function &F : M)
+    if (hasTrustedBody(F) && !F.hasOptSize() && any_of(F.users(), [&](const User *U) {
+          auto *Call = dyn_cast<CallBase>(U);
+          return Call && Call->getCalledFunction() == &F && Call->getFunction() == &F;
+        }))
+      Found.push_back(&F);
+  return Found;
+}
+
+bool sysu::isTailCall(const CallBase &Call) {
+  const Instruction *Next = Call.getNextNode();
+  if (auto *Branch = dyn_cast_or_null<BranchInst>(Next); Branch && Branch->isUnconditional())
+    Next = &*Branch->getSuccessor(0)->getFirstNonPHIIt();
+  return isa_and_nonnull<ReturnInst>(Next);
+}
+
+bool sysu::isPassedUnchanged(const Argument &A, const CallList &SelfCalls) {
+  return all_of(SelfCalls, [&](CallBase *Call) { return Call->getArgOperand(A.getArgNo()) == &A; });
+}
+
+bool sysu::mayBeReenteredIndirectly(const Function &F) {
+  constexpr size_t MaxSearchedFunctions = 32;
+  SmallSetVector<const Function *, 8> Reached;
+  Reached.insert(&F);
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    for (const Instruction &I : instructions(Reached[Next])) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      if (!Call || Call->hasFnAttr(Attribute::NoCallback))
+        continue;
+      const Function *Callee = Call->getCalledFunction();
+      if (!Callee || !Callee->hasExactDefinition() || (Next > 0 && Callee == &F))
+        return true;
+      if (!Callee->doesNotRecurse() && Reached.insert(Callee) &&
+          Reached.size() > MaxSearchedFunctions)
+        return true;
+    }
+  return false;
 }
 
 bool sysu::isTiedByMustTail(const Function &F) {
@@ -47,4 +91,35 @@ bool sysu::canCopyBody(const Function &F) {
     auto *Call = dyn_cast<CallBase>(&I);
     return Call && (Call->cannotDuplicate() || Call->getIntrinsicID() == Intrinsic::localescape);
   });
+}
+
+Function *sysu::makeLocalCopy(Function &F, const Twine &Suffix) {
+  ValueToValueMapTy Map;
+  Function *Copy = CloneFunction(&F, Map);
+  Copy->setName(F.getName() + Suffix);
+  makeLocal(*Copy);
+  return Copy;
+}
+
+void sysu::makeLocal(Function &F) {
+  F.setDLLStorageClass(GlobalValue::DefaultStorageClass);
+  F.setLinkage(GlobalValue::InternalLinkage);
+  F.setComdat(nullptr);
+}
+
+void sysu::bindArgument(Argument &A, Constant &Value) {
+  A.replaceAllUsesWith(&Value);
+  if (!A.getType()->isPtrOrPtrVectorTy())
+    return;
+  // What the function did to its argument's memory, it now does to a global.
+  Function &F = *A.getParent();
+  MemoryEffects Effects = F.getMemoryEffects();
+  if (Effects != MemoryEffects::unknown())
+    F.setMemoryEffects(Effects |
+                       MemoryEffects::otherMemOnly(Effects.getModRef(IRMemLocation::ArgMem)));
+}
+
+void sysu::redirectCall(CallBase &Call, Function &Callee) {
+  Call.setCalledFunction(&Callee);
+  Call.removeFnAttr(Attribute::Memory);
 }

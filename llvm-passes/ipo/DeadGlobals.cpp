@@ -3,12 +3,14 @@
 // Marking starts from the definitions that other modules may use, so dead cycles go too. The
 // linker keeps or drops a comdat group whole, and so does this pass.
 
+#include "Changes.h"
+
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
+using namespace sysu;
 
 namespace {
 
@@ -40,14 +42,11 @@ SetVector<Constant *> liveConstants(Module &M) {
   return Live;
 }
 
-void dropReferences(GlobalValue &GV, FunctionAnalysisManager &FAM) {
+void dropReferences(GlobalValue &GV, Changes &Log) {
   if (auto *F = dyn_cast<Function>(&GV)) {
     if (!F->isDeclaration())
-      OptimizationRemarkEmitter(F, nullptr).emit([&] {
-        return OptimizationRemark("sysu-dead-globals", "Deleted", F)
-               << "deleted " << ore::NV("Function", F) << ", which nothing calls";
-      });
-    FAM.clear(*F, F->getName());
+      Log.report(*F, "deleted '" + F->getName() + "', which nothing calls");
+    Log.forget(*F);
     F->dropAllReferences();
   } else if (auto *Variable = dyn_cast<GlobalVariable>(&GV)) {
     Variable->setInitializer(nullptr);
@@ -61,24 +60,19 @@ void dropReferences(GlobalValue &GV, FunctionAnalysisManager &FAM) {
 namespace sysu {
 
 PreservedAnalyses runDeadGlobals(Module &M, ModuleAnalysisManager &AM) {
-  auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  Changes Log("sysu-dead-globals", M, AM);
   SetVector<Constant *> Live = liveConstants(M);
   SmallVector<GlobalValue *> Dead;
   for (GlobalValue &GV : M.global_values())
     if (!Live.contains(&GV))
       Dead.push_back(&GV);
-  if (Dead.empty())
-    return PreservedAnalyses::all();
   for (GlobalValue *GV : Dead)
-    dropReferences(*GV, FAM);
+    dropReferences(*GV, Log);
   for (GlobalValue *GV : Dead) {
     GV->removeDeadConstantUsers();
     GV->eraseFromParent();
   }
-  PreservedAnalyses PA;
-  PA.preserve<FunctionAnalysisManagerModuleProxy>();
-  PA.preserveSet<AllAnalysesOn<Function>>();
-  return PA;
+  return Log.preserved();
 }
 
 } // namespace sysu

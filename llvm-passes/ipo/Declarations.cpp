@@ -4,7 +4,8 @@
 //   declare i64 @strlen(ptr)   =>   declare i64 @strlen(ptr captures(none)) memory(argmem: read)
 //   ...
 
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "Changes.h"
+
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BuildLibCalls.h"
@@ -14,8 +15,7 @@ using namespace llvm;
 namespace sysu {
 
 PreservedAnalyses runDeclarations(Module &M, ModuleAnalysisManager &AM) {
-  auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  bool Changed = false;
+  Changes Log("sysu-declarations", M, AM);
   for (Function &F : M) {
     if (!F.isDeclaration() || F.isIntrinsic() || F.hasFnAttribute(Attribute::NoBuiltin))
       continue;
@@ -23,16 +23,12 @@ PreservedAnalyses runDeclarations(Module &M, ModuleAnalysisManager &AM) {
     auto *Call = dyn_cast_or_null<CallBase>(F.use_empty() ? nullptr : F.user_back());
     if (!Call || Call->isNoBuiltin())
       continue;
-    Function &Caller = *Call->getFunction();
-    if (!inferNonMandatoryLibFuncAttrs(F, FAM.getResult<TargetLibraryAnalysis>(Caller)))
+    if (!inferNonMandatoryLibFuncAttrs(F, Log.get<TargetLibraryAnalysis>(*Call->getFunction())))
       continue;
-    Changed = true;
-    OptimizationRemarkEmitter(&Caller, nullptr).emit([&] {
-      return OptimizationRemark("sysu-declarations", "Known", Call)
-             << ore::NV("Callee", &F) << " is the C library's";
-    });
+    Log.report(*Call, "'" + F.getName() + "' is the C library's");
+    Log.touchUsers(F);
   }
-  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  return Log.preserved();
 }
 
 } // namespace sysu

@@ -3,6 +3,7 @@
 // the caller's stack slots, which promotion removes afterwards.
 
 #include "InlineCost.h"
+#include "Paths.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -13,6 +14,7 @@
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
+using namespace sysu;
 
 namespace {
 
@@ -94,7 +96,7 @@ private:
 
   /// Marks the successors that can be taken, and returns the terminator's cost.
   int followTerminator(Instruction &I) {
-    if (BasicBlock *Only = decidedSuccessor(I)) {
+    if (BasicBlock *Only = decidedSuccessor(I, [&](Value *V) { return resolve(V); })) {
       Live.insert(Only);
       return 0;
     }
@@ -102,16 +104,6 @@ private:
     if (auto *Call = dyn_cast<CallBase>(&I))
       return callCost(*Call);
     return I.getNumSuccessors() ? static_cast<int>(I.getNumSuccessors()) - 1 : 0;
-  }
-
-  BasicBlock *decidedSuccessor(Instruction &I) const {
-    if (auto *Branch = dyn_cast<BranchInst>(&I); Branch && Branch->isConditional())
-      if (auto *C = dyn_cast<ConstantInt>(resolve(Branch->getCondition())))
-        return Branch->getSuccessor(C->isZero());
-    if (auto *Switch = dyn_cast<SwitchInst>(&I))
-      if (auto *C = dyn_cast<ConstantInt>(resolve(Switch->getCondition())))
-        return Switch->findCaseValue(C)->getCaseSuccessor();
-    return nullptr;
   }
 
   Function &Callee;

@@ -1,6 +1,7 @@
 #include "PointerUses.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
@@ -46,4 +47,10 @@ void PointerUses::record(Use &U, const Value &Root) {
   } else {
     Escapes = true;
   }
+}
+
+bool sysu::isPrivateVariable(GlobalVariable &GV) {
+  GV.removeDeadConstantUsers();
+  return GV.hasLocalLinkage() && GV.hasDefinitiveInitializer() && !GV.isConstant() &&
+         !GV.hasSection();
 }

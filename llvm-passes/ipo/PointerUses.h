@@ -5,6 +5,7 @@
 #include "llvm/ADT/SmallVector.h"
 
 namespace llvm {
+class GlobalVariable;
 class Instruction;
 class Use;
 class Value;
@@ -27,5 +28,8 @@ struct PointerUses {
 private:
   void record(llvm::Use &U, const llvm::Value &Root);
 };
+
+/// Whether \p GV is a variable that can be reached only through its uses in this module.
+bool isPrivateVariable(llvm::GlobalVariable &GV);
 
 } // namespace sysu

@@ -4,6 +4,8 @@
 #include "Passes.h"
 
 #include "llvm/Analysis/GlobalsModRef.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/IPO/FunctionAttrs.h"
 
 using namespace llvm;
 using namespace sysu;
@@ -20,20 +22,70 @@ void sysu::addEarlyIPO(ModulePassManager &MPM, const PipelineOptions &Options) {
     MPM.addPass(WholeProgramPass());
   MPM.addPass(DeadGlobalsPass());
   MPM.addPass(DeclarationsPass());
+  MPM.addPass(createModuleToPostOrderCGSCCPassAdaptor(AttributesPass()));
+  MPM.addPass(GlobalsPass());
+  MPM.addPass(EvaluatePass());
+  MPM.addPass(SpecialisePass());
+  MPM.addPass(DeadGlobalsPass());
+  MPM.addPass(MemoisePass()); // Before tail recursion hides the base cases in a loop.
+  MPM.addPass(DeadArgumentsPass());
 }
 
 void sysu::addInliner(ModulePassManager &MPM, FunctionPassManager Simplify) {
   addGlobalsAliasFacts(MPM);
+  Simplify.addPass(DoublingPass());
   CGSCCPassManager BottomUp;
+  BottomUp.addPass(createCGSCCToFunctionPassAdaptor(ReuseCallsPass()));
   BottomUp.addPass(InlinePass());
   BottomUp.addPass(createCGSCCToFunctionPassAdaptor(std::move(Simplify)));
   BottomUp.addPass(AttributesPass());
   MPM.addPass(createModuleToPostOrderCGSCCPassAdaptor(std::move(BottomUp)));
 }
 
+/// Inlining has by now made many a mutual recursion into a function that calls itself.
+static void addRecursionPasses(ModulePassManager &MPM) {
+  MPM.addPass(MemoisePass());
+  MPM.addPass(RecursionToLoopPass());
+  MPM.addPass(InlineRecursionPass());
+}
+
 void sysu::addLateIPO(ModulePassManager &MPM, const PipelineOptions &Options) {
+  MPM.addPass(DeadGlobalsPass());
+  MPM.addPass(GlobalsPass());
+  MPM.addPass(EvaluatePass());
+  MPM.addPass(DeadArgumentsPass());
+  addRecursionPasses(MPM);
   MPM.addPass(DeadGlobalsPass());
   addGlobalsAliasFacts(MPM);
 }
 
-void sysu::extendWithIPOPasses(PassBuilder &PB) {}
+void sysu::extendWithIPOPasses(PassBuilder &PB) {
+  auto WantsSpeed = [](OptimizationLevel Level) {
+    return Level.getSpeedupLevel() >= 2 && !Level.isOptimizingForSize();
+  };
+  PB.registerPipelineEarlySimplificationEPCallback(
+      [=](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase) {
+        if (!WantsSpeed(Level))
+          return;
+        // LLVM infers attributes too, but later than these passes need them.
+        MPM.addPass(createModuleToPostOrderCGSCCPassAdaptor(PostOrderFunctionAttrsPass()));
+        MPM.addPass(EvaluatePass());
+        MPM.addPass(SpecialisePass());
+        MPM.addPass(MemoisePass());
+        MPM.addPass(createModuleToFunctionPassAdaptor(ReuseCallsPass()));
+      });
+  PB.registerScalarOptimizerLateEPCallback([=](FunctionPassManager &FPM, OptimizationLevel Level) {
+    if (WantsSpeed(Level))
+      FPM.addPass(DoublingPass());
+  });
+  PB.registerOptimizerEarlyEPCallback(
+      [=](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase) {
+        if (WantsSpeed(Level))
+          addRecursionPasses(MPM);
+      });
+  PB.registerOptimizerLastEPCallback(
+      [=](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase) {
+        if (WantsSpeed(Level))
+          MPM.addPass(createModuleToFunctionPassAdaptor(FixedPointPass()));
+      });
+}

@@ -7,8 +7,8 @@
 // on another thread. Saying so lets alias analysis keep a global's value across a call to print.
 
 #include "Calls.h"
+#include "Changes.h"
 
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -110,26 +110,25 @@ PreservedAnalyses runWholeProgram(Module &M, ModuleAnalysisManager &AM) {
   Function *Main = M.getFunction("main");
   if (!Main || Main->isDeclaration())
     return PreservedAnalyses::all();
-  auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  auto Hidden = hideableDefinitions(M, FAM.getResult<TargetLibraryAnalysis>(*Main));
+  Changes Log("sysu-whole-program", M, AM);
+  auto Hidden = hideableDefinitions(M, Log.get<TargetLibraryAnalysis>(*Main));
   for (GlobalValue *GV : Hidden) {
     GV->setLinkage(GlobalValue::InternalLinkage);
     if (auto *Object = dyn_cast<GlobalObject>(GV))
       Object->setComdat(nullptr);
   }
-  if (Main->use_empty())
+  if (Main->use_empty()) {
     Main->setDoesNotRecurse();
+    Main->addFnAttr(RunsOnceAttribute);
+  }
   bool Closed = isClosed(M, *Main);
   for (Function &F : M)
     if (Closed && F.isDeclaration() && !F.isIntrinsic()) {
       F.addFnAttr(Attribute::NoCallback);
       F.addFnAttr(Attribute::NoSync);
     }
-  OptimizationRemarkEmitter(Main, nullptr).emit([&] {
-    return OptimizationRemark("sysu-whole-program", "Internalised", Main)
-           << ore::NV("Count", Hidden.size()) << " definitions are local to the program"
-           << (Closed ? ", and no outside code calls back" : "");
-  });
+  Log.report(*Main, Twine(Hidden.size()) + " definitions are local to the program" +
+                        (Closed ? ", and no outside code calls back" : ""));
   return PreservedAnalyses::none();
 }
 
