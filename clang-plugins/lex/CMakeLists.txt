@@ -1,1 +1,5 @@
-sysu_library(sysuLex PCH Support USES sysuBasic SOURCES Numbers.cpp)
+sysu_library(sysuLex PCH Support USES sysuBasic SOURCES
+  Lexer.cpp
+  Numbers.cpp
+  Strings.cpp
+  UnknownTokens.cpp)

@@ -1,0 +1,39 @@
+// Explains the text that is no token of C.
+
+#include "basic/Characters.h"
+#include "basic/Scanner.h"
+#include "lex/LexDiagnostics.h"
+#include "lex/TokenSource.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace sysu;
+
+tok::Kind sysu::diagnoseUnknownToken(const Token &Tok, DiagnosticEngine &Diags) {
+  StringRef Text = Tok.spelling();
+  if (size_t Quote = Text.find_first_of("'\""); Quote != StringRef::npos) {
+    if (Text.substr(Quote) == "''")
+      Diags.report(Tok.Loc, diag::err_lex_empty_character);
+    else
+      Diags.report(Tok.Loc, diag::err_lex_unterminated_literal) << (Text[Quote] == '"');
+    return tok::unknown;
+  }
+  if (none_of(Text, isNonASCII)) {
+    Diags.report(Tok.Loc, diag::err_lex_stray_character) << Text;
+    return tok::unknown;
+  }
+
+  StringRef Rest = Text;
+  char32_t C = consumeUTF8(Rest);
+  std::string Number = utohexstr(C, false, C > 0xffff ? 0 : 4);
+  const char Meant[] = {asciiLookalike(C), 0};
+  if (!C)
+    Diags.report(Tok.Loc, diag::err_lex_not_utf8);
+  else if (!Meant[0])
+    Diags.report(Tok.Loc, diag::err_lex_stray_unicode) << Text << Number;
+  else
+    Diags.report(Tok.Loc, diag::err_lex_lookalike)
+        << (C >= 0x3000) << Text << Number << Meant << FixIt::replace(SourceRange(Tok.Loc), Meant);
+  return Meant[0] ? Scanner{Meant + 1}.scan(Meant).Kind : tok::unknown;
+}
