@@ -76,8 +76,8 @@ public:
   IdentifierTable &identifiers() const;
 
 private:
-  struct Parts;
-  std::unique_ptr<Parts> Impl;
+  class Engine;
+  std::unique_ptr<Engine> Impl;
 };
 
 } // namespace sysu
