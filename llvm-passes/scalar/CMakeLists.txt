@@ -1,3 +1,7 @@
 target_sources(sysuPasses PRIVATE
+  DeadCode.cpp
+  Promote.cpp
+  SimplifyCFG.cpp
   Stages.cpp
+  combine/Combiner.cpp
 )
