@@ -30,7 +30,7 @@ struct Attr {
   StringRef Text;
   /// Integer arguments as written; parameters count from 1. An alignment's value in bytes.
   ArrayRef<int64_t> Numbers;
-  /// An alignment as written: one of these, or neither.
+  /// An alignment as written: one of these, or neither. Also a constructor's priority.
   Expr *Alignment = nullptr;
   QualType AlignmentType;
   /// The function of `cleanup`.

@@ -9,6 +9,10 @@ namespace sysu::limits {
 /// Parentheses, blocks, unary operators, declarators and initialisers inside one another.
 /// Chains such as `a + b + ...` and `else if` do not nest.
 inline constexpr unsigned Nesting = 10'000;
+/// The operators in one expression; labels and `else if` arms in a row.
+inline constexpr unsigned Chain = 250'000;
+/// How far into an array an initialiser may reach. The zeros after it are free.
+inline constexpr uint64_t InitialisedElements = 1U << 27;
 
 /// Files open inside one another.
 inline constexpr unsigned IncludeDepth = 200;

@@ -1,0 +1,27 @@
+sysu_library(sysuSema PCH Support USES sysuAsg sysuLex SOURCES
+  Assignment.cpp
+  AtomicCalls.cpp
+  Attributes.cpp
+  Binary.cpp
+  BuiltinCalls.cpp
+  Builtins.cpp
+  Calls.cpp
+  Conditional.cpp
+  Conversions.cpp
+  Declarations.cpp
+  DeclaratorTypes.cpp
+  Enums.cpp
+  Functions.cpp
+  Initialisers.cpp
+  Jumps.cpp
+  Postfix.cpp
+  Primary.cpp
+  Redeclarations.cpp
+  Scopes.cpp
+  Sema.cpp
+  Statements.cpp
+  Tags.cpp
+  TypeRelations.cpp
+  Unary.cpp
+  Warnings.cpp
+)
