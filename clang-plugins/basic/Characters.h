@@ -28,18 +28,37 @@ inline bool isNewline(char C) { return C == '\n' || C == '\r'; }
 inline bool isBlank(char C) { return C == ' ' || C == '\t' || C == '\f' || C == '\v'; }
 inline bool isNonASCII(char C) { return static_cast<uint8_t>(C) >= 0x80; }
 
+#ifdef __SSE2__
+/// A bit for each of the 16 bytes at \p P that is one of \p Wanted.
+template <char... Wanted> unsigned matchSixteen(const char *P) {
+  __m128i Bytes = _mm_loadu_si128(reinterpret_cast<const __m128i *>(P));
+  return _mm_movemask_epi8((_mm_cmpeq_epi8(Bytes, _mm_set1_epi8(Wanted)) | ...));
+}
+#endif
+
 /// The first of \p Wanted in [P, End), or End.
 template <char... Wanted> const char *findAny(const char *P, const char *End) {
 #ifdef __SSE2__
-  for (; End - P >= 16; P += 16) {
-    __m128i Bytes = _mm_loadu_si128(reinterpret_cast<const __m128i *>(P));
-    if (unsigned Hits = _mm_movemask_epi8((_mm_cmpeq_epi8(Bytes, _mm_set1_epi8(Wanted)) | ...)))
+  for (; End - P >= 16; P += 16)
+    if (unsigned Hits = matchSixteen<Wanted...>(P))
       return P + std::countr_zero(Hits);
-  }
 #endif
   while (P != End && ((*P != Wanted) && ...))
     ++P;
   return P;
+}
+
+/// A bit for each of the first 64 bytes of [P, End) that is \p Wanted.
+template <char Wanted> uint64_t positionsOf(const char *P, const char *End) {
+  uint64_t Bits = 0;
+  int I = 0;
+#ifdef __SSE2__
+  for (; I != 64 && End - P >= 64; I += 16)
+    Bits |= uint64_t{matchSixteen<Wanted>(P + I)} << I;
+#endif
+  for (; I != 64 && I < End - P; ++I)
+    Bits |= static_cast<uint64_t>(P[I] == Wanted) << I;
+  return Bits;
 }
 
 /// The first character from \p P on that is not isWordChar. \p End points at a null byte.

@@ -1,4 +1,5 @@
 // Finds the line of an offset in constant time, reading only as much of the text as is asked about.
+// The text is cut into blocks of 64 bytes, each with a bit for every byte that ends a line.
 
 #pragma once
 
@@ -12,39 +13,51 @@ namespace sysu {
 
 class LineTable {
 public:
-  /// The line, from 1, that holds \p Offset. \p Text may have grown since the last call.
-  unsigned lineOf(llvm::StringRef Text, uint32_t Offset) {
-    while (Scanned < Offset)
-      scanLine(Text);
-    size_t Block = Offset / BlockSize;
-    unsigned Line = Block < LineAtBlock.size() ? LineAtBlock[Block] : Starts.size();
-    while (Line != Starts.size() && Starts[Line] <= Offset)
-      ++Line;
-    return Line;
-  }
+  struct Line {
+    uint32_t Number = 1, Start = 0;
+  };
 
-  /// For a line that lineOf has returned.
-  uint32_t startOf(unsigned Line) const { return Starts[Line - 1]; }
+  /// The line that holds \p Offset. \p Text may have grown since the last call.
+  Line lineOf(llvm::StringRef Text, uint32_t Offset) {
+    if (Offset >= Scanned) [[unlikely]]
+      scanThrough(Text, Offset);
+    uint64_t Before = (uint64_t{1} << Offset % BlockSize) - 1;
+    return lineAfter(Offset / BlockSize, Before);
+  }
 
 private:
   static constexpr size_t BlockSize = 64;
 
-  /// A line ends in LF, CR or CRLF.
-  void scanLine(llvm::StringRef Text) {
-    const char *End = findAny<'\n', '\r'>(Text.begin() + Scanned, Text.end());
-    bool HasNewline = End != Text.end();
-    if (HasNewline)
-      End += End[0] == '\r' && End[1] == '\n' ? 2 : 1;
-    Scanned = End - Text.begin();
-    while (LineAtBlock.size() * BlockSize < Scanned)
-      LineAtBlock.push_back(Starts.size());
-    if (HasNewline)
-      Starts.push_back(Scanned);
+  struct Block {
+    uint64_t LineEnds;
+    Line First;
+  };
+
+  Line lineAfter(size_t Index, uint64_t Bytes) const {
+    auto [LineEnds, First] = Blocks[Index];
+    if (!(LineEnds &= Bytes))
+      return First;
+    return {First.Number + std::popcount(LineEnds),
+            static_cast<uint32_t>(Index * BlockSize + std::bit_width(LineEnds))};
   }
 
-  std::vector<uint32_t> Starts{0};
-  std::vector<uint32_t> LineAtBlock;
-  uint32_t Scanned = 0;
+  void scanThrough(llvm::StringRef Text, uint32_t Offset) {
+    Blocks.resize(Scanned / BlockSize); // A last, partial block is read again.
+    Blocks.reserve(Text.size() / BlockSize + 1);
+    for (size_t Index = Blocks.size(); Index <= Offset / BlockSize; ++Index) {
+      llvm::StringRef Rest = Text.substr(Index * BlockSize);
+      // A line ends in LF, or in a CR that no LF follows.
+      uint64_t Feeds = positionsOf<'\n'>(Rest.begin(), Rest.end());
+      uint64_t Returns = positionsOf<'\r'>(Rest.begin(), Rest.end());
+      uint64_t NextIsFeed = Rest.substr(BlockSize).starts_with("\n");
+      Blocks.push_back({Feeds | (Returns & ~(Feeds >> 1 | NextIsFeed << 63)),
+                        Index ? lineAfter(Index - 1, UINT64_MAX) : Line()});
+    }
+    Scanned = std::min(Blocks.size() * BlockSize, Text.size());
+  }
+
+  std::vector<Block> Blocks;
+  size_t Scanned = 0;
 };
 
 } // namespace sysu

@@ -19,16 +19,20 @@ struct SourceManager::File {
   /// A line marker, with what it inherits from earlier ones filled in.
   struct Marker {
     uint32_t Offset;
-    unsigned Line;
+    unsigned LineShift; ///< From physical to presumed, modulo 2^32.
     StringRef Name;
     uint32_t IncludeOffset; ///< Just before the marker that entered this file; 0 if none did.
     bool IsSystem;
   };
 
   const Marker *markerAt(uint32_t Offset) const {
+    if (Markers.empty() || Offset < Markers.front().Offset)
+      return nullptr;
     auto After = partition_point(Markers, [=](const Marker &M) { return M.Offset <= Offset; });
-    return After == Markers.begin() ? nullptr : &After[-1];
+    return &After[-1];
   }
+
+  LineTable::Line lineOf(uint32_t Offset) const { return Lines.lineOf(Text, Offset); }
 
   StringRef Name, Text;
   SourceLocation Start, IncludeLoc;
@@ -80,6 +84,11 @@ FileID SourceManager::addFile(std::unique_ptr<MemoryBuffer> Buffer, SourceLocati
 
 FileID SourceManager::addFile(StringRef Name, StringRef Text, SourceLocation IncludeLoc,
                               bool IsSystem) {
+  // Memory that is only reserved costs nothing, whereas growing would copy it and touch it twice.
+  if (Files.empty()) {
+    Expansions.reserve(std::min<size_t>(Text.size() / 4, 1 << 22));
+    ExpansionStarts.reserve(Expansions.capacity());
+  }
   FileStarts.push_back(NextFile);
   Files.push_back({intern(Name), Text, SourceLocation::fromRaw(NextFile), IncludeLoc, IsSystem});
   NextFile += Text.size() + 1;
@@ -97,7 +106,8 @@ void SourceManager::addLineMarker(SourceLocation Loc, const LineMarker &Marker) 
   uint32_t IncludeOffset = Resumed ? Resumed->IncludeOffset : 0;
   if (Marker.Change == LineMarker::EntersFile)
     IncludeOffset = Offset - 1;
-  In.Markers.push_back({Offset, Marker.Line, Name, IncludeOffset, Marker.IsSystem});
+  unsigned LineShift = Marker.Line - (In.lineOf(Offset).Number + 1);
+  In.Markers.push_back({Offset, LineShift, Name, IncludeOffset, Marker.IsSystem});
 }
 
 SourceLocation SourceManager::addScratch(StringRef &Text) {
@@ -166,8 +176,7 @@ const char *SourceManager::characters(SourceLocation Loc) const {
 
 StringRef SourceManager::lineText(SourceLocation Loc) const {
   const File &In = file(fileOf(Loc));
-  unsigned Line = In.Lines.lineOf(In.Text, Loc.raw() - In.Start.raw());
-  const char *Start = In.Text.data() + In.Lines.startOf(Line);
+  const char *Start = In.Text.data() + In.lineOf(Loc.raw() - In.Start.raw()).Start;
   StringRef Text(Start, findAny<'\n', '\r'>(Start, In.Text.end()) - Start);
   return In.Name == ScratchName ? Text.rtrim('\0') : Text;
 }
@@ -216,11 +225,12 @@ SourceRange SourceManager::expansionRange(SourceLocation Loc) const {
 }
 
 PresumedLocation SourceManager::presumed(const File &In, unsigned Offset, unsigned &Line) const {
-  Line = In.Lines.lineOf(In.Text, Offset);
-  PresumedLocation Place{In.Name, Line, Offset - In.Lines.startOf(Line) + 1, In.IncludeLoc};
+  auto [Number, Start] = In.lineOf(Offset);
+  Line = Number;
+  PresumedLocation Place{In.Name, Line, Offset - Start + 1, In.IncludeLoc};
   if (const File::Marker *Marker = In.markerAt(Offset)) {
     Place.File = Marker->Name;
-    Place.Line = Marker->Line + (Line - In.Lines.lineOf(In.Text, Marker->Offset) - 1);
+    Place.Line = Line + Marker->LineShift;
     if (Marker->IncludeOffset)
       Place.IncludeLoc = In.Start + Marker->IncludeOffset;
   }

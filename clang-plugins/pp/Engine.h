@@ -16,6 +16,9 @@
 
 namespace sysu {
 
+/// The flags that say what white space comes before a token.
+inline constexpr uint8_t Spacing = Token::StartOfLine | Token::LeadingSpace;
+
 using TokenBuffer = llvm::SmallVector<Token, 0>;
 
 enum class Directive : uint8_t {
@@ -95,20 +98,21 @@ private:
     bool OmitsVariadic = false; ///< `f(a)` rather than `f(a,)`.
   };
 
-  void nextUnexpanded(Token &Tok) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void nextUnexpanded(Token &Tok) {
     if (!Expansions.empty() && nextFromExpansions(Tok))
       return;
     Lex->lex(Tok, std::exchange(PendingFlags, 0));
     if (Tok.isOneOf(tok::hash, tok::eof)) [[unlikely]]
       readPastDirectives(Tok);
   }
-  bool nextFromExpansions(Token &Tok) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE bool nextFromExpansions(Token &Tok) {
     do {
       Expansion &Top = Expansions.back();
       if (Top.Next != Top.End) [[likely]] {
-        Tok = *Top.Next++;
-        Tok.Loc = Tok.Loc + Top.LocationShift;
-        Tok.Flags |= std::exchange(PendingFlags, 0);
+        const Token &Stored = *Top.Next++;
+        Tok = Stored;
+        Tok.Loc = Stored.Loc + Top.LocationShift;
+        Tok.Flags = Stored.Flags | std::exchange(PendingFlags, 0);
         return true;
       }
       if (!Top.From) {
@@ -163,7 +167,7 @@ private:
   bool expand(Token &Name);
   bool expandCall(Token &Name, Macro &M);
   bool isLeftParenNext() const;
-  bool readArguments(const Macro &M, Call &Use, Token &Tok);
+  Token readArguments(const Macro &M, Call &Use);
   bool checkArgumentCount(const Token &Name, const Macro &M, Call &Use, SourceLocation RightParen);
   void replace(const Token &Name, Macro &M, SourceLocation End, Call *Use);
   uint8_t substitute(const Macro &M, Call *Use, uint32_t LocationShift, TokenBuffer &Out);

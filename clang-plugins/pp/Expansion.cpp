@@ -11,8 +11,6 @@
 using namespace llvm;
 using namespace sysu;
 
-static constexpr uint8_t Spacing = Token::StartOfLine | Token::LeadingSpace;
-
 /// True if \p Name, a macro, was consumed; false if it, or what it now holds, is the next token.
 bool Preprocessor::Engine::expand(Token &Name) {
   Macro &M = *Name.Name->Definition;
@@ -65,8 +63,8 @@ bool Preprocessor::Engine::isLeftParenNext() const {
 
 bool Preprocessor::Engine::expandCall(Token &Name, Macro &M) {
   Call Use{takeBuffer(), takeBuffer()};
-  Token End;
-  bool IsClosed = readArguments(M, Use, End);
+  Token End = readArguments(M, Use);
+  bool IsClosed = End.is(tok::r_paren);
   if (!IsClosed) {
     Diags.report(Name.Loc, diag::err_pp_unterminated_call);
     Diags.report(M.NameLoc, diag::note_pp_defined_here) << Name.Name;
@@ -78,31 +76,34 @@ bool Preprocessor::Engine::expandCall(Token &Name, Macro &M) {
   return IsClosed;
 }
 
-/// Reads from `(` to `)`, which is left in \p Tok. False if the input ends first.
-bool Preprocessor::Engine::readArguments(const Macro &M, Call &Use, Token &Tok) {
+/// Reads from `(` to `)`. Gives that, or else the end of the input.
+Token Preprocessor::Engine::readArguments(const Macro &M, Call &Use) {
   SaveAndRestore Reading(IsReadingArguments, true);
-  nextUnexpanded(Tok);
+  Token LeftParen;
+  nextUnexpanded(LeftParen);
   size_t Separable = M.IsVariadic ? M.Parameters.size() - 1 : SIZE_MAX;
   for (uint32_t Begin = 0, Depth = 0;;) {
+    // Tokens are read in place: copying one just after its fields were written stalls the
+    // processor.
+    Token &Tok = Use.Written.emplace_back();
     nextUnexpanded(Tok);
-    if (Tok.isOneOf(tok::eof, tok::eod))
-      return false;
-
-    bool Separates = Tok.is(tok::comma) && Use.Arguments.size() < Separable;
-    if (Depth == 0 && (Separates || Tok.is(tok::r_paren))) {
-      uint32_t End = Use.Written.size();
-      Use.Arguments.push_back({std::exchange(Begin, End), End});
-      if (!Separates)
-        return true;
+    if (Identifier *Word = Tok.identifier()) {
+      // The macro may be enabled again by the time this token is rescanned.
+      if (Word->Definition && Word->Definition->IsExpanding)
+        Tok.set(Token::ExpandDisabled);
       continue;
     }
 
-    Depth += Tok.is(tok::l_paren) - Tok.is(tok::r_paren);
-    // The macro may be enabled again by the time this token is rescanned.
-    if (Identifier *Word = Tok.identifier();
-        Word && Word->Definition && Word->Definition->IsExpanding)
-      Tok.set(Token::ExpandDisabled);
-    Use.Written.push_back(Tok);
+    bool Separates = Depth == 0 && Tok.is(tok::comma) && Use.Arguments.size() < Separable;
+    if (!Separates && !(Depth == 0 && Tok.is(tok::r_paren)) && !Tok.isOneOf(tok::eof, tok::eod)) {
+      Depth += Tok.is(tok::l_paren) - Tok.is(tok::r_paren);
+      continue;
+    }
+    uint32_t End = Use.Written.size() - 1;
+    Use.Arguments.push_back({std::exchange(Begin, End), End});
+    if (!Separates)
+      return Use.Written.pop_back_val();
+    Use.Written.pop_back();
   }
 }
 
@@ -157,8 +158,10 @@ void Preprocessor::Engine::expandAlone(ArrayRef<Token> Tokens, TokenBuffer &Out)
   }
   SaveAndRestore Nested(ArgumentDepth, ArgumentDepth + 1);
   Expansions.push_back({Tokens.begin(), Tokens.end()});
-  for (Token Tok; next(Tok), Tok.isNot(tok::eof);)
-    Out.push_back(Tok);
+  do
+    next(Out.emplace_back());
+  while (Out.back().isNot(tok::eof));
+  Out.pop_back();
   Expansions.pop_back();
   PendingFlags = 0;
 }

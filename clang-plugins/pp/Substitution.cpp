@@ -32,7 +32,7 @@ private:
   size_t stringize(ArrayRef<Token> Rest);
   void substitutePasteOperand(const Token &Parameter);
   void appendArgument(ArrayRef<Token> Tokens, const Token &Parameter);
-  void append(Token Tok);
+  Token &append(const Token &Tok);
   void appendPlacemarker();
   void pasteFrom(size_t First);
   bool paste(Token &Left, const Token &Right, SourceLocation OperatorLoc);
@@ -55,11 +55,11 @@ private:
 
 void Preprocessor::Engine::Substitution::substitute(ArrayRef<Token> Body) {
   for (size_t I = 0; I != Body.size(); ++I) {
-    Token Tok = Body[I];
+    const Token &Tok = Body[I];
     bool FollowsPaste = I != 0 && Body[I - 1].is(tok::hashhash);
     if (Tok.is(tok::hashhash)) {
-      Tok.Loc = placeOf(Tok);
       Out.push_back(Tok);
+      Out.back().Loc = placeOf(Tok);
       continue;
     }
     IsSpacePending |= Tok.has(Token::LeadingSpace) && !FollowsPaste;
@@ -67,8 +67,7 @@ void Preprocessor::Engine::Substitution::substitute(ArrayRef<Token> Body) {
     if (Tok.is(tok::hash) && M.IsFunctionLike) {
       I += stringize(Body.drop_front(I));
     } else if (!Tok.ParameterNumber) {
-      Tok.Loc = placeOf(Tok);
-      append(Tok);
+      append(Tok).Loc = placeOf(Tok);
     } else if (Tok.ParameterNumber == Macro::VaOpt) {
       I += substituteVaOpt(Body.drop_front(I));
     } else if (FollowsPaste || (I + 1 != Body.size() && Body[I + 1].is(tok::hashhash))) {
@@ -82,12 +81,14 @@ void Preprocessor::Engine::Substitution::substitute(ArrayRef<Token> Body) {
 /// \p Rest starts with `__VA_OPT__(content)`. Gives how many more tokens than one that is.
 size_t Preprocessor::Engine::Substitution::substituteVaOpt(ArrayRef<Token> Rest) {
   ArrayRef<Token> Content = *insideParens(Rest.drop_front());
-  bool IsPresent = !expanded(M.Parameters.size()).empty() && !Content.empty();
+  bool IsPresent = !Content.empty() && !expanded(M.Parameters.size()).empty();
   if (IsPresent)
     substitute(Content);
   else
     appendPlacemarker();
-  IsSpacePending |= Rest[2 + (IsPresent ? Content.size() : 0)].has(Token::LeadingSpace);
+  // As in Clang, the spaces before the `)` and among tokens that were left out still count.
+  for (size_t I = 2 + (IsPresent ? Content.size() : 0); I <= Content.size() + 2; ++I)
+    IsSpacePending |= Rest[I].has(Token::LeadingSpace) && Rest[I - 1].isNot(tok::hashhash);
   return Content.size() + 2;
 }
 
@@ -95,15 +96,16 @@ size_t Preprocessor::Engine::Substitution::substituteVaOpt(ArrayRef<Token> Rest)
 size_t Preprocessor::Engine::Substitution::stringize(ArrayRef<Token> Rest) {
   size_t Length = 1;
   std::string Text;
+  bool HasSpace = IsSpacePending;
   if (Rest[1].ParameterNumber == Macro::VaOpt) {
     size_t First = Out.size();
-    bool WasSpacePending = IsSpacePending;
+
     Length += substituteVaOpt(Rest.drop_front());
     pasteFrom(First);
     Text = joinTokens(ArrayRef(Out).drop_front(First), /*EscapeLiterals=*/true);
     Out.truncate(First);
-    IsSpacePending = WasSpacePending;
   } else {
+    IsSpacePending = false;
     Text = joinTokens(written(Rest[1].ParameterNumber), /*EscapeLiterals=*/true);
   }
 
@@ -114,7 +116,8 @@ size_t Preprocessor::Engine::Substitution::stringize(ArrayRef<Token> Rest) {
   Token String;
   PP.makeToken(String, tok::string_literal, '"' + Text + '"',
                {placeOf(Rest[0]), placeOf(Rest[Length])});
-  append(String);
+  String.set(Token::LeadingSpace, HasSpace);
+  Out.push_back(String);
   return Length;
 }
 
@@ -178,10 +181,11 @@ void Preprocessor::Engine::Substitution::appendArgument(ArrayRef<Token> Tokens,
   }
 }
 
-void Preprocessor::Engine::Substitution::append(Token Tok) {
-  Tok.set(Token::StartOfLine, false);
-  Tok.set(Token::LeadingSpace, std::exchange(IsSpacePending, false));
+Token &Preprocessor::Engine::Substitution::append(const Token &Tok) {
   Out.push_back(Tok);
+  Out.back().Flags = (Tok.Flags & ~Spacing) | (IsSpacePending ? Token::LeadingSpace : 0);
+  IsSpacePending = false;
+  return Out.back();
 }
 
 void Preprocessor::Engine::Substitution::appendPlacemarker() {
