@@ -52,6 +52,13 @@ bool Parser::missing(tok::Kind Kind, const char *Where) {
   return false;
 }
 
+void Parser::assumeSemicolon(const char *Where) {
+  missing(tok::semi, Where);
+  Ahead = Tok;
+  HasAhead = true;
+  Tok.setSpelling(tok::semi, ";");
+}
+
 Identifier *Parser::expectIdentifier() {
   if (Tok.isNot(tok::identifier))
     return expected("an identifier");

@@ -55,6 +55,8 @@ private:
     return consumeIf(Kind) || missing(Kind, Where);
   }
   bool missing(tok::Kind Kind, const char *Where);
+  /// Reports a missing semicolon, and goes on as if it came next. Not after peek().
+  void assumeSemicolon(const char *Where);
   /// Consumes the bracket that closes the one at \p Open, skipping to it after an error.
   bool expectClosing(tok::Kind Kind, SourceLocation Open) {
     return (!IsLost && consumeIf(Kind)) || skipToClosing(Kind, Open);

@@ -292,6 +292,11 @@ QualType Parser::tagSpecifier(DeclSpec &Spec) {
     Attrs.clear();
     attributes(Attrs);
     S.finishTagBody(Close, Attrs);
+    // Another type cannot continue these specifiers, so it starts the next declaration.
+    if (Specifier Next = classify(Tok.Kind);
+        Tok.has(Token::StartOfLine) &&
+        (Next == Specifier::TypeKeyword || Next == Specifier::OtherType))
+      assumeSemicolon("after this definition");
   }
   return Ctx.writtenTagType(*Tag, Owns);
 }

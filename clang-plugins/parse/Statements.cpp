@@ -194,7 +194,7 @@ static SourceLocation endOf(const Stmt *S) { return S ? S->Range.End : SourceLoc
 Stmt *Parser::ifStatement() {
   Sema::Scope Statement(S);
   SourceLocation Keyword = consume();
-  Expr *Condition = S.condition(parenthesised());
+  Expr *Condition = S.condition(Keyword, parenthesised());
   SourceLocation Close = Previous;
   Stmt *Then = substatement(), *Else = nullptr;
   if (!IsLost && consumeIf(tok::kw_else)) {
@@ -222,7 +222,7 @@ Stmt *Parser::switchStatement() {
 Stmt *Parser::whileStatement() {
   Sema::Scope Statement(S);
   SourceLocation Keyword = consume();
-  Expr *Condition = S.condition(parenthesised());
+  Expr *Condition = S.condition(Keyword, parenthesised());
   Stmt *Body = loopBody();
   return Ctx.stmt<WhileStmt>({Keyword, endOf(Body)}, Condition, Body);
 }
@@ -234,7 +234,7 @@ Stmt *Parser::doStatement() {
   Stmt *Body = loopBody();
   if (!consumeIf(tok::kw_while))
     return expected("'while' after the body of 'do'");
-  Expr *Condition = S.condition(parenthesised());
+  Expr *Condition = S.condition(Keyword, parenthesised());
   SourceLocation Close = Previous;
   endStatement();
   return Ctx.stmt<DoStmt>({Keyword, Close}, Body, Condition);
@@ -258,7 +258,7 @@ Stmt *Parser::forStatement() {
     Init = S.expressionStatement(expression());
     Semicolon();
   }
-  Expr *Condition = IsLost || Tok.is(tok::semi) ? nullptr : S.condition(expression());
+  Expr *Condition = IsLost || Tok.is(tok::semi) ? nullptr : S.condition(Keyword, expression());
   Semicolon();
   Expr *Step = IsLost || Tok.is(tok::r_paren) ? nullptr : S.expressionStatement(expression());
   while (IsLost && !Tok.isOneOf(tok::r_paren, tok::l_brace, tok::r_brace, tok::eof))

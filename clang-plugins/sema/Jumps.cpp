@@ -37,8 +37,12 @@ LabelDecl &Sema::findLabel(Identifier &Name, SourceLocation Loc) {
 LabelStmt *Sema::defineLabel(Identifier &Name, SourceLocation Loc, const ParsedAttrs &Attrs) {
   LabelDecl &Label = findLabel(Name, Loc);
   if (Label.Statement) {
+    // Of two labels inside one another, Clang blames the outer.
+    SourceLocation Other = Label.Statement->Range.Begin;
+    if (!Label.Statement->Body)
+      std::swap(Loc, Other);
     report(Loc, diag::err_redefinition) << &Name;
-    return report(Label.Statement->Range.Begin, diag::note_previous_label);
+    return report(Other, diag::note_other_label);
   }
   if (!Scopes::label(Name))
     Label.Range = SourceRange(Label.Loc = Loc);

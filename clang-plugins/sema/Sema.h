@@ -134,7 +134,8 @@ public:
 
   /// \p IsResult: it ends a statement expression.
   Expr *expressionStatement(Expr *E, bool IsResult = false);
-  Expr *condition(Expr *E);
+  /// An error is reported at \p Keyword.
+  Expr *condition(SourceLocation Keyword, Expr *E);
   Stmt *returnStatement(SourceLocation Loc, Expr *Value);
   Stmt *attributedStatement(SourceLocation Begin, const ParsedAttrs &Attrs, Stmt *Body);
   void checkForDeclarations(const DeclStmt &Init);

@@ -19,13 +19,13 @@ Expr *Sema::expressionStatement(Expr *E, bool IsResult) {
   return fullExpression(E);
 }
 
-Expr *Sema::condition(Expr *E) {
+Expr *Sema::condition(SourceLocation Keyword, Expr *E) {
   if (!E)
     return nullptr;
   warnIfAssignmentAsCondition(*this, *E);
   E = value(E);
   if (!E->Ty->isScalar())
-    return report(E->Range.Begin, diag::err_condition_not_scalar) << E->Ty << E;
+    return report(Keyword, diag::err_condition_not_scalar) << E->Ty << E;
   return fullExpression(E);
 }
 
@@ -126,8 +126,8 @@ DefaultStmt *Sema::defaultLabel(SourceLocation Loc) {
   if (!Enclosing)
     return nullptr;
   if (SourceLocation Earlier = std::exchange(Enclosing->Default, Loc); Earlier.isValid()) {
-    report(Loc, diag::err_duplicate_default);
-    report(Earlier, diag::note_previous_label);
+    report(Earlier, diag::err_duplicate_default);
+    report(Loc, diag::note_other_label);
   }
   return Ctx.stmt<DefaultStmt>(SourceRange(Loc), nullptr);
 }
@@ -143,7 +143,7 @@ void Sema::finishSwitch() {
           Before.Order < After.Order ? std::pair(&Before, &After) : std::pair(&After, &Before);
       report(Later->Label->Range.Begin, diag::err_duplicate_case)
           << toString(After.Low, 10) << Later->Label;
-      report(Earlier->Label->Range.Begin, diag::note_previous_label);
+      report(Earlier->Label->Range.Begin, diag::note_other_label);
     }
   Function.Switches.pop_back();
 }
