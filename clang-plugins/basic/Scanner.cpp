@@ -25,6 +25,22 @@ void sysu::appendUTF8(char32_t CodePoint, SmallVectorImpl<char> &Out) {
     Out.append(Bytes, End);
 }
 
+SmallString<64> sysu::decodeUniversalNames(StringRef Word) {
+  SmallString<64> Decoded;
+  for (size_t I = 0; I != Word.size();) {
+    if (Word[I] != '\\') {
+      Decoded += Word[I++];
+      continue;
+    }
+    StringRef Digits = Word.substr(I + 2, Word[I + 1] == 'u' ? 4 : 8);
+    uint32_t CodePoint = 0;
+    to_integer(Digits, CodePoint, 16);
+    appendUTF8(CodePoint, Decoded);
+    I += 2 + Digits.size();
+  }
+  return Decoded;
+}
+
 bool sysu::isUnicodeSpace(char32_t C) {
   return C == 0x85 || C == 0xA0 || C == 0x1680 || C == 0x180E || (C >= 0x2000 && C <= 0x200A) ||
          C == 0x2028 || C == 0x2029 || C == 0x202F || C == 0x205F || C == 0x3000;

@@ -5,7 +5,7 @@
 
 #include "basic/TokenKinds.h"
 
-#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/SmallString.h"
 
 #include <string>
 
@@ -51,6 +51,9 @@ private:
 /// nothing, if there is none.
 char32_t consumeUTF8(llvm::StringRef &Text);
 void appendUTF8(char32_t CodePoint, llvm::SmallVectorImpl<char> &Out);
+
+/// An identifier with its universal character names written in UTF-8.
+llvm::SmallString<64> decodeUniversalNames(llvm::StringRef Word);
 
 /// "UTF-16" or "UTF-32" if a file that starts so is saved that way; else empty.
 llvm::StringRef wideEncodingOf(llvm::StringRef Text);

@@ -6,7 +6,6 @@
 #include "basic/Characters.h"
 #include "lex/LexDiagnostics.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <string_view>
@@ -160,23 +159,6 @@ void Lexer::lex(Token &Result, uint8_t Flags) {
     }
   }
   lexGeneral(Result, P);
-}
-
-/// \p Word with its universal character names written in UTF-8.
-static SmallString<64> decodeUniversalNames(StringRef Word) {
-  SmallString<64> Decoded;
-  for (size_t I = 0; I != Word.size();) {
-    if (Word[I] != '\\') {
-      Decoded += Word[I++];
-      continue;
-    }
-    StringRef Digits = Word.substr(I + 2, Word[I + 1] == 'u' ? 4 : 8);
-    uint32_t CodePoint = 0;
-    to_integer(Digits, CodePoint, 16);
-    appendUTF8(CodePoint, Decoded);
-    I += 2 + Digits.size();
-  }
-  return Decoded;
 }
 
 void Lexer::lexGeneral(Token &Result, const char *P) {
