@@ -1,6 +1,7 @@
 // Attributes: their arguments, what they may be on, and their effect on types.
 
 #include "sema/Sema.h"
+#include "sema/TypeRelations.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -45,19 +46,24 @@ QualType Sema::applyTypeAttrs(QualType T, const ParsedAttrs &Attrs) {
   return T;
 }
 
-static bool mayBeOn(const Decl &D, unsigned Subjects) {
+/// The function type that \p D has or points at, or null.
+static const FunctionType *functionTypeOf(const Decl &D) {
   const auto *Typedef = dyn_cast<TypedefDecl>(&D);
   QualType T = Typedef             ? Typedef->Underlying
                : isa<ValueDecl>(D) ? cast<ValueDecl>(D).Ty
                                    : QualType();
-  if (T && Subjects & OnFunctionLike && (T->isPointer() ? T->pointee() : T)->isFunction())
+  return T ? (T->isPointer() ? T->pointee() : T)->as<FunctionType>() : nullptr;
+}
+
+static bool mayBeOn(const Decl &D, unsigned Subjects) {
+  if (Subjects & OnFunctionLike && functionTypeOf(D))
     return true;
   return Subjects & (isa<FunctionDecl>(D)  ? OnFunction
                      : isa<ParmVarDecl>(D) ? OnParameter
                      : isa<VarDecl>(D)     ? OnVariable
                      : isa<FieldDecl>(D)   ? OnField
                      : isa<TagDecl>(D)     ? OnTag
-                     : Typedef             ? OnTypedef
+                     : isa<TypedefDecl>(D) ? OnTypedef
                                            : OnOtherDecl);
 }
 
@@ -138,25 +144,43 @@ static QualType modeType(Context &Ctx, QualType T, StringRef Mode) {
   return T->isComplex() ? Ctx.complexOf(Real) : Real;
 }
 
-bool Sema::checkAlignas(const Decl &D, const Attr &A) {
+void Sema::checkAlignas(const Decl &D, const Attr &A) {
   const auto *Variable = dyn_cast<VarDecl>(&D);
   const auto *Field = dyn_cast<FieldDecl>(&D);
   if (Variable ? isa<ParmVarDecl>(D) || Variable->Storage == StorageClass::Register
                : !Field || Field->isBitField())
     report(A.Range.Begin, diag::err_alignas_misplaced);
-  else if (uint64_t Bytes = A.Numbers.front();
-           Bytes && std::max(Bytes, D.requestedAlignment()) < Ctx.alignOf(cast<ValueDecl>(D).Ty))
+  else if (uint64_t Bytes = D.requestedAlignment();
+           Bytes && Bytes < Ctx.alignOf(cast<ValueDecl>(D).Ty))
     report(A.Range.Begin, diag::err_alignas_too_small) << cast<ValueDecl>(D).Ty;
-  else
-    return true;
-  return false;
 }
 
-bool Sema::findCleanup(Attr &A, Identifier &Name) {
+/// Whether the numbers of \p A name parameters of the kinds that it is about.
+static bool namesRightParameters(const Decl &D, const Attr &A) {
+  const auto *Prototype = llvm::dyn_cast_if_present<FunctionProtoType>(functionTypeOf(D));
+  if (!Prototype)
+    return A.Numbers.empty();
+  bool IsFormat = A.Kind == AttrKind::Format || A.Kind == AttrKind::FormatArg;
+  if (A.Kind == AttrKind::Format &&
+      static_cast<uint64_t>(A.Numbers[1]) > Prototype->Parameters.size() + 1)
+    return false;
+  return llvm::all_of(IsFormat ? A.Numbers.take_front() : A.Numbers, [&](uint64_t Number) {
+    if (Number - 1 >= Prototype->Parameters.size())
+      return Number && A.Kind == AttrKind::NonNull && Prototype->IsVariadic;
+    QualType T = Prototype->Parameters[Number - 1];
+    return A.Kind == AttrKind::NonNull || (IsFormat ? T->isPointer() : T->isInteger());
+  });
+}
+
+bool Sema::findCleanup(const VarDecl &Variable, Attr &A, Identifier &Name) {
   Scopes::Binding *Bound = Scopes::ordinary(Name);
   A.Function = Bound ? dyn_cast<FunctionDecl>(Bound->Declaration) : nullptr;
   const auto *Prototype = A.Function ? A.Function->Ty->as<FunctionProtoType>() : nullptr;
-  if (!Prototype || Prototype->Parameters.size() != 1 || !Prototype->Parameters[0]->isPointer()) {
+  QualType Taken = Prototype && Prototype->Parameters.size() == 1
+                       ? Prototype->Parameters[0]->pointee()
+                       : QualType();
+  if (!Taken || !(Taken->isVoid() ||
+                  areCompatible(Ctx, Taken->Canonical.type(), Variable.Ty->Canonical.type()))) {
     report(A.Range.Begin, diag::err_cleanup_function) << &Name;
     return false;
   }
@@ -167,14 +191,20 @@ bool Sema::findCleanup(Attr &A, Identifier &Name) {
 /// Does what an attribute does beyond being recorded; false if it is dropped.
 bool Sema::takeEffect(Decl &D, Attr &A, const ParsedAttr &Parsed) {
   switch (A.Kind) {
-  case AttrKind::Aligned:
-    return A.Spelling != "_Alignas" || checkAlignas(D, A);
+  case AttrKind::AllocAlign:
+  case AttrKind::AllocSize:
+  case AttrKind::Format:
+  case AttrKind::FormatArg:
+  case AttrKind::NonNull:
+    if (!namesRightParameters(D, A))
+      report(A.Range.Begin, diag::err_attribute_arguments) << A.Spelling;
+    return namesRightParameters(D, A);
   case AttrKind::Alias:
     if (Decl *Target = findLinked(*Ctx.Identifiers.get(A.Text)))
       Target->First->IsUsed = true;
     return true;
   case AttrKind::Cleanup:
-    return cast<VarDecl>(D).isAutomatic() && findCleanup(A, *Parsed.Word);
+    return cast<VarDecl>(D).isAutomatic() && findCleanup(cast<VarDecl>(D), A, *Parsed.Word);
   case AttrKind::Mode: {
     QualType &T = isa<TypedefDecl>(D) ? cast<TypedefDecl>(D).Underlying : cast<ValueDecl>(D).Ty;
     QualType Changed = modeType(Ctx, T, plainAttributeName(A.Text));
@@ -216,6 +246,9 @@ void Sema::applyAttrs(Decl &D, ArrayRef<ParsedAttr> Attrs) {
 void Sema::applyAttrs(Decl &D, const Declarator &From) {
   applyAttrs(D, From.Spec.Attrs);
   applyAttrs(D, From.Attrs);
+  for (const Attr *A : D.Attrs)
+    if (A->Kind == AttrKind::Aligned && A->Spelling == "_Alignas")
+      return checkAlignas(D, *A);
 }
 
 static bool isInherited(const Attr &Old, const Decl &New) {

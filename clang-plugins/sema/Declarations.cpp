@@ -12,7 +12,7 @@ QualType Sema::requireFixedBounds(QualType T, Declarator &D) {
   report(D.Loc, diag::err_variable_size_misplaced)
       << (D.Where == Declarator::Field  ? "a field"
           : D.Where == Declarator::File ? "anything at file scope"
-                                        : "a static or external variable");
+                                        : "anything static or external");
   D.IsInvalid = true;
   return Ctx.intType();
 }
@@ -23,7 +23,8 @@ Decl *Sema::declare(Declarator &D, bool HasInitialiser) {
     return nullptr;
   if (D.Spec.InlineLoc.isValid() && (D.Spec.IsTypedef || !T->isFunction()))
     report(D.Spec.InlineLoc, diag::err_only_for_functions) << "inline";
-  if (D.Where == Declarator::File && T->IsVariablyModified)
+  if (T->IsVariablyModified &&
+      (D.Where == Declarator::File || (T->isFunction() && !D.Spec.IsTypedef)))
     T = requireFixedBounds(T, D);
   if (D.Spec.IsTypedef)
     return declareTypedef(D, T);
@@ -147,6 +148,8 @@ Decl *Sema::declareNothing(const DeclSpec &Spec) {
 }
 
 Decl *Sema::staticAssertion(SourceRange Range, Expr *Condition, StringLiteral *Message) {
+  if ((Condition = value(Condition)) && Condition->Ty->isScalar())
+    Condition = convertScalar(Condition, Ctx.builtin(BuiltinKind::Bool));
   std::optional<llvm::APSInt> Value = integerConstant(Condition);
   if (!Value)
     return nullptr;
@@ -155,9 +158,7 @@ Decl *Sema::staticAssertion(SourceRange Range, Expr *Condition, StringLiteral *M
         << (Message != nullptr) << (Message ? Message->Bytes : "") << Condition;
   if (Message)
     Message->Ty = {}; // It is never a value.
-  auto *Assertion =
-      Ctx.decl<StaticAssertDecl>(Range, Range.Begin, nullptr,
-                                 convertScalar(Condition, Ctx.builtin(BuiltinKind::Bool)), Message);
+  auto *Assertion = Ctx.decl<StaticAssertDecl>(Range, Range.Begin, nullptr, Condition, Message);
   addToEnclosing(*Assertion);
   return Assertion;
 }

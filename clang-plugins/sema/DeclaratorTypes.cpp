@@ -199,7 +199,8 @@ QualType Sema::typeOf(Declarator &D, bool IsDefinition) {
 }
 
 QualType Sema::typeName(Declarator &D) {
-  if (D.Spec.hasStorage() || D.Spec.InlineLoc.isValid() || D.Spec.isDeduced())
+  if (D.Spec.hasStorage() || D.Spec.InlineLoc.isValid() || D.Spec.isDeduced() ||
+      llvm::any_of(D.Spec.Attrs, [](const ParsedAttr &A) { return A.Name == "_Alignas"; }))
     return report(D.Spec.Begin, diag::err_specifier_misplaced) << "a type name";
   QualType T = typeOf(D);
   return D.IsInvalid ? QualType() : T;

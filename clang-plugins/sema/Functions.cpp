@@ -85,6 +85,17 @@ static bool mayBeRedefined(const FunctionDecl &Definition, const LangOptions &La
          (Definition.attr(AttrKind::GNUInline) || !Language.atLeast(Standard::C99));
 }
 
+static bool hasParametersOfMain(const FunctionDecl &Main) {
+  auto IsStrings = [](const ParmVarDecl *Parameter) {
+    QualType String = Parameter->Ty->pointee();
+    return String && String->isPointer() && String->pointee()->builtinKind() == BuiltinKind::Char;
+  };
+  ArrayRef<ParmVarDecl *> Parameters = Main.Parameters;
+  return Parameters.empty() ||
+         (Parameters.size() <= 3 && Parameters[0]->Ty->builtinKind() == BuiltinKind::Int &&
+          llvm::all_of(Parameters.drop_front(), IsStrings));
+}
+
 FunctionDecl *Sema::declareDefinition(Declarator &D) {
   QualType T = typeOf(D, /*IsDefinition=*/true);
   const DeclaratorStep &Step = *D.functionStep();
@@ -99,6 +110,10 @@ FunctionDecl *Sema::declareDefinition(Declarator &D) {
   if (const FunctionDecl *Earlier = Definition->definition();
       Earlier && !mayBeRedefined(*Earlier, Ctx.Language))
     conflict(*Definition, *Earlier, diag::err_redefinition);
+  if (const Decl *Earlier = Definition->Previous; Earlier && Earlier->attr(AttrKind::Alias))
+    conflict(*Definition, *Earlier, diag::err_redefinition);
+  if (D.Name->name() == "main" && !hasParametersOfMain(*Definition))
+    report(D.Loc, diag::err_main_parameters);
   if (QualType Result = Definition->functionType()->Result; !Result->isVoid())
     requireComplete(Result, D.Loc, diag::err_incomplete_result);
   return Definition;

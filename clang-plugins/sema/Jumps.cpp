@@ -97,6 +97,8 @@ void Sema::checkJumps() {
   for (const Jump &J : Function.Jumps)
     if (IsDefined(*J.Target))
       checkJump(J.Loc, J.Barrier, Function.LabelBarriers[J.Target]);
+  if (Function.AddressedLabels.empty() && !Function.IndirectJumps.empty())
+    report(Function.IndirectJumps.front().second, diag::err_indirect_goto_nowhere);
   for (LabelDecl *Label : Function.AddressedLabels) {
     if (!IsDefined(*Label))
       continue;

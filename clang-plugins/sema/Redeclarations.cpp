@@ -85,9 +85,7 @@ bool Sema::mergeFunction(FunctionDecl &New, FunctionDecl &Old, bool IsOldVisible
   if (!Composite && !New.Parameters.empty() && matchesUnpromoted(Ctx, New, Old))
     Composite = Old.Ty;
   // In a definition, `()` does say that there are no parameters.
-  const FunctionDecl *Definition = &New == Function.Declaration ? &New : Old.definition();
-  if (!Composite || (Definition && !takesParameters(*Definition) &&
-                     (takesParameters(New) || takesParameters(Old))))
+  if (!Composite || (&New == Function.Declaration && !takesParameters(New) && takesParameters(Old)))
     return conflictingTypes(New, New.Ty, Old, Old.Ty);
 
   if (const auto *Prototype = Old.Ty->as<FunctionProtoType>();
@@ -115,13 +113,21 @@ void Sema::introduce(Decl &New) {
       Agrees = mergeFunction(cast<FunctionDecl>(New), cast<FunctionDecl>(*Old), IsOldVisible);
     else
       Agrees = mergeTypedef(cast<TypedefDecl>(New), cast<TypedefDecl>(*Old));
+    const Attr *Label = New.attr(AttrKind::AsmLabel), *OldLabel = Old->attr(AttrKind::AsmLabel);
+    if (Agrees && Label && OldLabel && Label->Text != OldLabel->Text)
+      Agrees = conflict(New, *Old, diag::err_asm_label_differs);
     if (Agrees) {
       New.redeclare(*Old);
       inheritAttrs(New);
     }
   }
   if (hasLinkage(New)) {
-    applyPragmas(cast<ValueDecl>(New));
+    bool IsInternal = isa<FunctionDecl>(New) ? cast<FunctionDecl>(New).hasInternalLinkage()
+                                             : cast<VarDecl>(New).hasInternalLinkage();
+    if (!IsInternal)
+      applyPragmas(cast<ValueDecl>(New));
+    else if (New.attr(AttrKind::Weak))
+      report(New.Loc, diag::err_weak_static) << New.Name;
     if (!New.IsAtFileScope)
       BlockExterns[New.Name] = cast<ValueDecl>(&New);
   }

@@ -367,8 +367,8 @@ private:
 
   // Attributes.cpp
   Attr *buildAttr(const ParsedAttr &Parsed);
-  bool checkAlignas(const Decl &D, const Attr &A);
-  bool findCleanup(Attr &A, Identifier &Name);
+  void checkAlignas(const Decl &D, const Attr &A);
+  bool findCleanup(const VarDecl &Variable, Attr &A, Identifier &Name);
   bool readAlignment(const ParsedAttr &Parsed, Attr &A);
   bool takeEffect(Decl &D, Attr &A, const ParsedAttr &Parsed);
 
