@@ -3,6 +3,7 @@
 include(SysuPrograms)
 add_subdirectory(runtime)
 add_subdirectory(driver)
+add_subdirectory(sysu-check)
 
 sysu_program(sysu-lex USES sysuDriverTokens LLVM Option SOURCES sysu-lex.cpp)
 

@@ -1,0 +1,1 @@
+sysu_plugin(SysuWrongPasses PCH IR SOURCES Inputs/WrongPasses.cpp)
