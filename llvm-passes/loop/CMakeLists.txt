@@ -1,4 +1,7 @@
 target_sources(sysuPasses PRIVATE
+  Accumulator.cpp
+  CarryStores.cpp
+  ComputeOnce.cpp
   Delete.cpp
   ExitValues.cpp
   InductionVariables.cpp
@@ -9,10 +12,21 @@ target_sources(sysuPasses PRIVATE
   LoopMemory.cpp
   MemoryIdioms.cpp
   MemoryPromotion.cpp
+  NoWrap.cpp
   Peel.cpp
+  ReadableRange.cpp
   Rotate.cpp
+  Search.cpp
   Stages.cpp
   Unroll.cpp
   Unswitch.cpp
   Widen.cpp
+  arith/BitExecution.cpp
+  arith/BitFormula.cpp
+  arith/BitLoops.cpp
+  arith/Diagrams.cpp
+  arith/Halving.cpp
+  arith/ModularStep.cpp
+  arith/ModularSum.cpp
+  arith/Reciprocal.cpp
 )

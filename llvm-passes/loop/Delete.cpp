@@ -1,5 +1,6 @@
 // sysu-loop-delete: removes a loop that has no effect, gives no result, and is sure to end.
 
+#include "loop/LoopCopy.h"
 #include "loop/LoopFacts.h"
 
 using namespace llvm;
@@ -17,12 +18,9 @@ static LoopRewrite planDeletion(Loop &L, LoopContext &Ctx) {
     return nullptr;
   }
   Ctx.report(L, "Deleted", "deleted a loop without effects");
-  return [&L, Exit] {
-    BasicBlock *Preheader = L.getLoopPreheader();
-    for (PHINode &Result : Exit->phis())
-      Result.addIncoming(Result.getIncomingValue(0), Preheader);
-    L.getHeader()->removePredecessor(Preheader, /*KeepOneInputPHIs=*/true);
-    Preheader->getTerminator()->setSuccessor(0, Exit);
+  return [&L] {
+    bypass(L, ConstantInt::getTrue(L.getHeader()->getContext()),
+           [](PHINode &Result, BasicBlock *) { return Result.getIncomingValue(0); });
   };
 }
 

@@ -66,6 +66,14 @@ BasicBlock *sysu::splitPreheader(Loop &L) {
   return Old;
 }
 
+void sysu::bypass(Loop &L, Value *Condition,
+                  function_ref<Value *(PHINode &, BasicBlock *)> ResultFor) {
+  BasicBlock *Exit = L.getUniqueExitBlock(), *Guard = splitPreheader(L);
+  branchOn(*Guard, Condition, Exit, L.getLoopPreheader());
+  for (PHINode &Result : Exit->phis())
+    Result.addIncoming(ResultFor(Result, Guard), Guard);
+}
+
 void sysu::decideExit(BranchInst &Branch, const BranchInst &Original, const Loop &L, bool Stay) {
   bool StaysIfTrue = L.contains(Original.getSuccessor(0));
   Branch.setCondition(ConstantInt::getBool(Branch.getContext(), Stay == StaysIfTrue));

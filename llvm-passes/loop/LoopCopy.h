@@ -35,6 +35,11 @@ private:
 /// Puts an empty block between the preheader and the header, and returns the old preheader.
 llvm::BasicBlock *splitPreheader(llvm::Loop &L);
 
+/// Goes straight to the one exit block of \p L if \p Condition holds, giving each of its phis the
+/// value that \p ResultFor returns for it and for the block that tests the condition.
+void bypass(llvm::Loop &L, llvm::Value *Condition,
+            llvm::function_ref<llvm::Value *(llvm::PHINode &, llvm::BasicBlock *)> ResultFor);
+
 /// Makes a conditional branch of \p L, or of a copy, always go the way that stays in the loop
 /// (\p Stay) or the other way. \p Original is the branch in \p L itself.
 void decideExit(llvm::BranchInst &Branch, const llvm::BranchInst &Original, const llvm::Loop &L,

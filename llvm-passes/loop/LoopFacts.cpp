@@ -52,6 +52,12 @@ bool sysu::hasSideEffects(const Loop &L) {
   });
 }
 
+bool sysu::makesCalls(const Loop &L) {
+  return any_of(L.blocks(), [](BasicBlock *BB) {
+    return any_of(*BB, [](Instruction &I) { return isa<CallBase>(I) && !isa<IntrinsicInst>(I); });
+  });
+}
+
 bool sysu::mustEnd(Loop &L, LoopContext &Ctx) {
   if (L.getHeader()->getParent()->mustProgress())
     return true;
@@ -81,6 +87,20 @@ Value *sysu::startOf(const PHINode &Phi, const Loop &L) {
 
 Value *sysu::nextOf(const PHINode &Phi, const Loop &L) {
   return Phi.getIncomingValueForBlock(L.getLoopLatch());
+}
+
+bool sysu::feedsItself(Instruction &I, const Loop &L) {
+  constexpr unsigned MaxVisited = 128;
+  SmallSetVector<Instruction *, 16> Reached;
+  Reached.insert(&I);
+  for (unsigned Next = 0; Next < std::min<size_t>(Reached.size(), MaxVisited); ++Next)
+    for (User *U : Reached[Next]->users()) {
+      if (U == &I)
+        return true;
+      if (L.contains(cast<Instruction>(U)))
+        Reached.insert(cast<Instruction>(U));
+    }
+  return false;
 }
 
 BranchInst *sysu::exitingLatchBranch(const Loop &L) {

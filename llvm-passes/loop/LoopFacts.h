@@ -23,6 +23,7 @@ bool mayGrow(const llvm::Loop &L);
 void markAsFallback(llvm::Loop &L);
 
 bool hasSideEffects(const llvm::Loop &L);
+bool makesCalls(const llvm::Loop &L);
 
 /// Whether \p L and the loops in it, given that they have no side effects, are sure to end.
 bool mustEnd(llvm::Loop &L, LoopContext &Ctx);
@@ -33,6 +34,10 @@ llvm::SmallSetVector<llvm::Value *, 8> inputsOf(const llvm::Loop &L);
 /// The value of a header phi in the first iteration, and in the one after the current.
 llvm::Value *startOf(const llvm::PHINode &Phi, const llvm::Loop &L);
 llvm::Value *nextOf(const llvm::PHINode &Phi, const llvm::Loop &L);
+
+/// Whether \p I is on a short chain of values that leads back to it in a later iteration, so that
+/// its latency, not its throughput, sets the speed of the loop.
+bool feedsItself(llvm::Instruction &I, const llvm::Loop &L);
 
 /// The latch's branch if it can leave the loop, or null.
 llvm::BranchInst *exitingLatchBranch(const llvm::Loop &L);

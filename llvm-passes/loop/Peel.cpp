@@ -84,9 +84,12 @@ static LoopRewrite planPeeling(Loop &L, LoopContext &Ctx) {
   bool HasSettledPhi = any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
     return L.isLoopInvariant(nextOf(Phi, L)) && !Phi.use_empty();
   });
-  if ((Settled.empty() && !HasSettledPhi) || !mayGrow(L))
+  bool DropsTest = !Settled.empty() || any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
+    return isa<ConstantInt>(nextOf(Phi, L)) && any_of(Phi.users(), IsaPred<BranchInst>);
+  });
+  if ((!DropsTest && !HasSettledPhi) || !mayGrow(L))
     return nullptr;
-  if (codeSize(L, Ctx.TTI) > (Settled.empty() ? MaxSize / 4 : MaxSize)) {
+  if (codeSize(L, Ctx.TTI) > (DropsTest ? MaxSize : MaxSize / 4)) {
     Ctx.reportMissed(L, "TooLarge", "the first iteration is different, but too large to copy");
     return nullptr;
   }

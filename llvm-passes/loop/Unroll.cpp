@@ -11,7 +11,6 @@
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -21,12 +20,6 @@ constexpr unsigned MaxFullSize = 320, MaxRequestedSize = 16384, MaxFullIteration
 /// When only a bound on the iterations is known, every copy keeps its test.
 constexpr unsigned MaxBoundedIterations = 4;
 constexpr unsigned MaxUnrolledSize = 72, MaxFactor = 8;
-
-static bool makesCalls(const Loop &L) {
-  return any_of(L.blocks(), [](BasicBlock *BB) {
-    return any_of(*BB, [](Instruction &I) { return isa<CallBase>(I) && !isa<IntrinsicInst>(I); });
-  });
-}
 
 /// The size of one copy of the body, less what becomes constant once the iteration is known.
 static unsigned sizeOfCopy(Loop &L, LoopContext &Ctx) {
