@@ -58,12 +58,16 @@ bool sysu::makesCalls(const Loop &L) {
   });
 }
 
+bool sysu::hasIrreducibleFlow(Loop &L, LoopInfo &LI) {
+  LoopBlocksRPO Order(&L);
+  Order.perform(&LI);
+  return containsIrreducibleCFG<const BasicBlock *>(Order, LI);
+}
+
 bool sysu::mustEnd(Loop &L, LoopContext &Ctx) {
   if (L.getHeader()->getParent()->mustProgress())
     return true;
-  LoopBlocksRPO Order(&L);
-  Order.perform(&Ctx.LI);
-  if (containsIrreducibleCFG<const BasicBlock *>(Order, Ctx.LI))
+  if (hasIrreducibleFlow(L, Ctx.LI))
     return false;
   return all_of(L.getLoopsInPreorder(), [&](Loop *Each) {
     return isMustProgress(Each) ||

@@ -25,6 +25,9 @@ void markAsFallback(llvm::Loop &L);
 bool hasSideEffects(const llvm::Loop &L);
 bool makesCalls(const llvm::Loop &L);
 
+/// Whether \p L holds a cycle with several entries, which the loop tree does not show.
+bool hasIrreducibleFlow(llvm::Loop &L, llvm::LoopInfo &LI);
+
 /// Whether \p L and the loops in it, given that they have no side effects, are sure to end.
 bool mustEnd(llvm::Loop &L, LoopContext &Ctx);
 

@@ -3,41 +3,92 @@
 #include "Stages.h"
 #include "Passes.h"
 
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Vectorize/LoopVectorize.h"
 #include "llvm/Transforms/Vectorize/SLPVectorizer.h"
 
 using namespace llvm;
+using namespace sysu;
+
+static void addCounting(FunctionPassManager &FPM) {
+  FPM.addPass(ExitValuesPass());
+  FPM.addPass(LoopDeletePass());
+}
 
 void sysu::addLoopSimplification(FunctionPassManager &FPM) {
+  FPM.addPass(BitLoopsPass());        // Before unrolling scatters them.
   FPM.addPass(InvariantMotionPass()); // Leaves less of the header for rotation to copy.
   FPM.addPass(LoopRotatePass());
   FPM.addPass(InvariantMotionPass());
   FPM.addPass(LoopUnswitchPass());
   FPM.addPass(InductionVariablesPass());
-  FPM.addPass(ExitValuesPass());
-  FPM.addPass(LoopDeletePass());
+  addCounting(FPM);
   FPM.addPass(FullUnrollPass());
 }
 
-void sysu::addLoopRewrites(FunctionPassManager &FPM) {
+/// Peeling leaves inner loops whose inputs no longer change; running those once leaves a flag that
+/// only the first iteration sets.
+static void addRepeatedWork(FunctionPassManager &FPM) {
   FPM.addPass(LoopPeelPass());
+  FPM.addPass(InvariantMotionPass());
+  FPM.addPass(ComputeOncePass());
+  FPM.addPass(LoopPeelPass());
+}
+
+/// These hide a loop's shape from the nest passes, so they come just before the vectoriser.
+static void addArithmetic(FunctionPassManager &FPM) {
+  FPM.addPass(ModularSumPass());
+  addCounting(FPM);
+  FPM.addPass(LoopSearchPass());
+  FPM.addPass(CarryStoresPass());
+  FPM.addPass(HalvingPass());
+  FPM.addPass(ModularStepPass());
+  FPM.addPass(ReciprocalPass());
+}
+
+void sysu::addLoopRewrites(FunctionPassManager &FPM) {
+  addRepeatedWork(FPM);
   addScalarOptimisation(FPM);
   addLoopSimplification(FPM);
+  FPM.addPass(LoopNoWrapPass());
   FPM.addPass(LoopWidenPass());
 }
 
 void sysu::addVectorisation(FunctionPassManager &FPM) {
-  FPM.addPass(InvariantMotionPass());
-  FPM.addPass(MemoryIdiomsPass());
-  FPM.addPass(LoopDeletePass());
   addEarlyCleanup(FPM);
   FPM.addPass(LoopRotatePass());
+  FPM.addPass(InvariantMotionPass());
+  FPM.addPass(MemoryIdiomsPass());
+  addArithmetic(FPM);
   FPM.addPass(LoopVectorizePass());
   addEarlyCleanup(FPM);
-  FPM.addPass(SLPVectorizerPass());
   FPM.addPass(FullUnrollPass());
+  FPM.addPass(SLPVectorizerPass());
   FPM.addPass(LoopUnrollPass());
   FPM.addPass(InvariantMotionPass());
 }
 
-void sysu::extendWithLoopPasses(PassBuilder &PB) {}
+void sysu::extendWithLoopPasses(PassBuilder &PB) {
+  auto OnEachFunction = [](void (*Add)(FunctionPassManager &)) {
+    return [Add](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase) {
+      if (!wantsSpeed(Level))
+        return;
+      FunctionPassManager FPM;
+      Add(FPM);
+      MPM.addPass(createModuleToFunctionPassAdaptor(std::move(FPM)));
+    };
+  };
+  PB.registerPipelineEarlySimplificationEPCallback(
+      OnEachFunction([](FunctionPassManager &FPM) { FPM.addPass(BitLoopsPass()); }));
+  PB.registerOptimizerEarlyEPCallback(OnEachFunction([](FunctionPassManager &FPM) {
+    FPM.addPass(BitLoopsPass());
+    addRepeatedWork(FPM);
+    FPM.addPass(InvariantMotionPass());
+    FPM.addPass(LoopNoWrapPass());
+    FPM.addPass(LoopWidenPass());
+  }));
+  PB.registerVectorizerStartEPCallback([](FunctionPassManager &FPM, OptimizationLevel Level) {
+    if (wantsSpeed(Level))
+      addArithmetic(FPM);
+  });
+}

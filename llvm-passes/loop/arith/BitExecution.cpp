@@ -168,5 +168,7 @@ std::optional<WordMap> Executor::run(LoopInfo &LI, Bit Domain) {
 
 std::optional<WordMap> sysu::executeBitwise(Loop &L, LoopInfo &LI, WordMap Inputs, Bit Domain,
                                             Diagrams &D) {
-  return Executor(L, std::move(Inputs), D).run(LI, Domain);
+  if (hasIrreducibleFlow(L, LI))
+ return std::nullopt;
+ return Executor(L, std::move(Inputs), D).run(LI, Domain);
 }

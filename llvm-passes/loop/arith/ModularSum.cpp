@@ -104,7 +104,8 @@ std::optional<ModularSum> ModularSum::match(PHINode &Phi, Loop &L) {
 
 APInt ModularSum::largestDividend() const {
   unsigned Bits = Remainder->getType()->getIntegerBitWidth();
-  return isSigned() ? APInt::getSignedMaxValue(Bits) : APInt::getMaxValue(Bits);
+  // Terms of 64 bits may be the dividends of signed remainders, whichever kind this one is.
+ return isSigned() || Bits == 64 ? APInt::getSignedMaxValue(Bits) : APInt::getMaxValue(Bits);
 }
 
 /// A bound on the terms that can be tested before the loop and is likely to pass, or null.
@@ -189,9 +190,10 @@ Value *ModularSum::emitAccumulation(Value *Term, Intrinsic::ID Combine, const Lo
 Value *ModularSum::emitResult(Value *Term, const LoopCopy &Fast, IRBuilder<> &After) const {
   IRBuilder<> Inside(Fast[L.getLoopLatch()]->getTerminator());
   Type *WideTy = After.getInt64Ty();
-  // The remainder may sit on a path that never runs, with a poison modulus.
+  
   Value *Modulus = After.CreateZExt(modulus(), WideTy);
-  if (!isa<ConstantInt>(Modulus))
+  if (!isa<ConstantInt>(Modulus)) // It may be poison if the loop never divides by it.
+
     Modulus = After.CreateBinaryIntrinsic(Intrinsic::umax, After.CreateFreeze(Modulus), After.getInt64(1));
   Value *Total = After.CreateZExt(startOf(*Sum.Phi, L), WideTy);
   auto Add = [&](Value *Part) { return emitAccumulation(Part, Intrinsic::not_intrinsic, Fast); };
