@@ -34,13 +34,32 @@ void LoopContext::reportMissed(const Loop &L, StringRef Name, const Twine &Messa
   });
 }
 
+namespace {
+
+/// A trip count may divide by a stride that is zero only where the count does not matter.
+struct NonZeroDivisors : SCEVRewriteVisitor<NonZeroDivisors> {
+  using SCEVRewriteVisitor::SCEVRewriteVisitor;
+
+  const SCEV *visitUDivExpr(const SCEVUDivExpr *Quotient) {
+    const SCEV *Divisor = visit(Quotient->getRHS());
+    return SE.getUDivExpr(visit(Quotient->getLHS()),
+                          SE.getUMaxExpr(Divisor, SE.getOne(Divisor->getType())));
+  }
+};
+
+} // namespace
+
+static const SCEV *withoutTraps(const SCEV *S, ScalarEvolution &SE) {
+  return SCEVExpander(SE, "").isSafeToExpand(S) ? S : NonZeroDivisors(SE).visit(S);
+}
+
 bool LoopContext::canExpand(const SCEV *S, const Loop &L) const {
   return !isa<SCEVCouldNotCompute>(S) && SE.isLoopInvariant(S, &L) &&
-         SCEVExpander(SE, "").isSafeToExpandAt(S, L.getLoopPreheader()->getTerminator());
+         SCEVExpander(SE, "").isSafeToExpandAt(withoutTraps(S, SE), L.getLoopPreheader()->getTerminator());
 }
 
 Value *LoopContext::expand(const SCEV *S, const Loop &L) const {
-  return SCEVExpander(SE, "").expandCodeFor(S, S->getType(), L.getLoopPreheader()->getTerminator());
+  return SCEVExpander(SE, "").expandCodeFor(withoutTraps(S, SE), S->getType(), L.getLoopPreheader()->getTerminator());
 }
 
 const SCEVAddRecExpr *LoopContext::getAffine(Value *V, const Loop &L) const {

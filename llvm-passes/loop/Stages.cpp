@@ -10,6 +10,10 @@
 using namespace llvm;
 using namespace sysu;
 
+static bool wantsSpeed(OptimizationLevel Level) {
+  return Level.getSpeedupLevel() >= 2 && !Level.isOptimizingForSize();
+}
+
 static void addCounting(FunctionPassManager &FPM) {
   FPM.addPass(ExitValuesPass());
   FPM.addPass(LoopDeletePass());
@@ -65,7 +69,8 @@ void sysu::addVectorisation(FunctionPassManager &FPM) {
   FPM.addPass(FullUnrollPass());
   FPM.addPass(SLPVectorizerPass());
   FPM.addPass(LoopUnrollPass());
-  FPM.addPass(InvariantMotionPass());
+ FPM.addPass(InvariantMotionPass());
+ FPM.addPass(FixedPointPass());
 }
 
 void sysu::extendWithLoopPasses(PassBuilder &PB) {
