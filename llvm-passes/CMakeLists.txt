@@ -1,4 +1,6 @@
-sysu_library(sysuPasses PCH IR SOURCES Lift.cpp Pipeline.cpp Registry.cpp)
+add_subdirectory(tac)
+
+sysu_library(sysuPasses PCH IR USES sysuTac SOURCES Lift.cpp Pipeline.cpp Registry.cpp)
 target_include_directories(sysuPasses PRIVATE .)
 foreach(folder IN ITEMS analysis scalar ipo loop nest)
   add_subdirectory(${folder})

@@ -4,6 +4,7 @@
 #include "Passes.h"
 #include "Pipeline.h"
 #include "Stages.h"
+#include "tac/Notations.h"
 
 #include "llvm/Passes/PassBuilder.h"
 
@@ -21,7 +22,7 @@ static void registerClassNames(PassInstrumentationCallbacks &Callbacks) {
 
 #define ADD_IF_NAMED(NAME, ID, SUMMARY)                                                            \
   if (Name == NAME) {                                                                              \
-    Passes.addPass(sysu::ID##Pass());                                                                    \
+    Passes.addPass(sysu::ID##Pass());                                                              \
     return true;                                                                                   \
   }
 
@@ -82,6 +83,7 @@ void sysu::registerPasses(PassBuilder &PB) {
   PB.registerPipelineParsingCallback(parsePass<CGSCCPassManager>);
   PB.registerPipelineParsingCallback(parsePass<ModulePassManager>);
   PB.registerPipelineParsingCallback(parseOptimiser);
+  tac::registerPrinters(PB);
   extendWithScalarPasses(PB);
   extendWithIPOPasses(PB);
   extendWithLoopPasses(PB);

@@ -6,7 +6,7 @@ add_custom_command(OUTPUT "${options}"
     "${CMAKE_CURRENT_SOURCE_DIR}/Options.td" -o "${options}"
   DEPENDS Options.td COMMAND_EXPAND_LISTS VERBATIM)
 
-sysu_library(sysuDriverTokens PCH Support USES sysuPP SOURCES
+sysu_library(sysuDriverTokens PCH Support USES sysuPP sysuImportTokens SOURCES
   "${options}"
   CommandLine.cpp
   Failure.cpp
@@ -20,3 +20,35 @@ sysu_library(sysuDriverTokens PCH Support USES sysuPP SOURCES
 target_include_directories(sysuDriverTokens PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
 set_source_files_properties(CommandLine.cpp PROPERTIES
   COMPILE_DEFINITIONS "SYSU_VERSION=\"${PROJECT_VERSION}\"")
+
+foreach(library IN ITEMS sysuParse sysuDump sysuImport sysuIRGen)
+  if(TARGET ${library})
+    list(APPEND landed ${library})
+    set_property(SOURCE Tree.cpp Compile.cpp APPEND PROPERTY COMPILE_DEFINITIONS SYSU_HAS_${library})
+  endif()
+endforeach()
+set(front ${landed})
+list(REMOVE_ITEM front sysuIRGen)
+
+sysu_library(sysuDriverTree PCH Support USES sysuDriverTokens sysuAsg ${front} SOURCES Tree.cpp)
+
+sysu_library(sysuDriver PCH IR USES sysuDriverTree ${landed} sysuPasses sysuInterpreter SOURCES
+  BackEnd.cpp
+  CodeOptions.cpp
+  Compile.cpp
+  Driver.cpp
+  Interpret.cpp
+  LLVMMessages.cpp
+  LargeStack.cpp
+  Optimiser.cpp
+  Plan.cpp
+  Processor.cpp
+  ReadIR.cpp
+  Toolchain.cpp
+)
+target_include_directories(sysuDriver PUBLIC "${PROJECT_SOURCE_DIR}/clang-plugins")
+set_source_files_properties(Toolchain.cpp PROPERTIES
+  COMPILE_DEFINITIONS "SYSU_CLANG=\"${SYSU_CLANG}\";SYSU_LLD=\"${SYSU_LLD}\"")
+# The interpreter calls the runtime library.
+set_source_files_properties(Interpret.cpp PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/utils/runtime/include")
+target_link_libraries(sysuDriver INTERFACE "${PROJECT_BINARY_DIR}/lib/libsysy.a")

@@ -33,7 +33,8 @@ Error writeInPlace(StringRef Path, Writer Write) {
   return writeStream(OS, Path == "-" ? "<stdout>" : Path, Write);
 }
 
-Error writeAndRename(StringRef Path, Writer Write) {
+/// Has \p Fill complete a new file beside \p Path, and then gives it that name.
+Error draftAndRename(StringRef Path, function_ref<Error(sys::fs::TempFile &)> Fill) {
   // A symbolic link keeps pointing at the file.
   SmallString<128> Target;
   if (!sys::fs::is_symlink_file(Path) || sys::fs::real_path(Path, Target))
@@ -43,8 +44,7 @@ Error writeAndRename(StringRef Path, Writer Write) {
   Expected<sys::fs::TempFile> Draft = sys::fs::TempFile::create(Model);
   if (!Draft)
     return fileFailure("write", Path, errorToErrorCode(Draft.takeError()));
-  raw_fd_ostream OS(Draft->FD, /*shouldClose=*/false);
-  if (Error E = writeStream(OS, Path, Write))
+  if (Error E = Fill(*Draft))
     return joinErrors(std::move(E), Draft->discard());
   if (Error E = Draft->keep(Target))
     return fileFailure("write", Path, errorToErrorCode(std::move(E)));
@@ -81,7 +81,18 @@ Error checkOverwrite(StringRef Output, Form F, ArrayRef<Input> Inputs) {
 }
 
 Error writeFile(StringRef Path, Writer Write) {
-  return isStream(Path) ? writeInPlace(Path, Write) : writeAndRename(Path, Write);
+  if (isStream(Path))
+    return writeInPlace(Path, Write);
+  return draftAndRename(Path, [&](sys::fs::TempFile &Draft) {
+    raw_fd_ostream OS(Draft.FD, /*shouldClose=*/false);
+    return writeStream(OS, Path, Write);
+  });
+}
+
+Error produceFile(StringRef Path, function_ref<Error(StringRef)> Produce) {
+  if (isStream(Path))
+    return Produce(Path);
+  return draftAndRename(Path, [&](sys::fs::TempFile &Draft) { return Produce(Draft.TmpName); });
 }
 
 Expected<std::unique_ptr<TemporaryFile>> TemporaryFile::create(StringRef Suffix) {

@@ -24,6 +24,10 @@ llvm::Error checkOverwrite(llvm::StringRef Output, Form F, llvm::ArrayRef<Input>
 llvm::Error writeFile(llvm::StringRef Path,
                       llvm::function_ref<llvm::Error(llvm::raw_fd_ostream &)> Write);
 
+/// Likewise for a file that another program writes: \p Produce is told the name to give it.
+llvm::Error produceFile(llvm::StringRef Path,
+                        llvm::function_ref<llvm::Error(llvm::StringRef)> Produce);
+
 /// A file that goes away with this object, or with the process if a signal ends it.
 class TemporaryFile {
 public:

@@ -68,7 +68,6 @@ let Visibility = [ForLex, ForParse, ForCC] in {
     defm builtin : Switch<"builtin">;
     def fno_builtin_named : J<"fno-builtin-">;
     def ffreestanding : F<"ffreestanding">;
-    defm gnu89_inline : Switch<"gnu89-inline">;
   }
 
   let Group = Messages in {
@@ -129,16 +128,17 @@ let Visibility = [ForCC] in {
   let Group = Code in {
     def O : J<"O", "LEVEL", "0: none; 1 and 2: sysu-opt; 3, or 1 on SysY: the fastest code">;
     def g : F<"g", "Write debug information">;
-    foreach name = ["1", "2", "3", "gdb", "gdb1", "gdb2", "gdb3", "dwarf", "dwarf-4", "dwarf-5",
-                    "line-tables-only"] in
+    foreach name = ["2", "3", "gdb", "gdb2", "gdb3", "dwarf", "dwarf-5"] in
       def : F<"g" # name>, Alias<g>;
     def g0 : F<"g0">;
+    def g1 : F<"g1">;
+    def : F<"gline-tables-only">, Alias<g1>;
+    def gdwarf_4 : F<"gdwarf-4">;
     def march : J<"march=", "CPU", "Use this processor's instructions, or those of `native`">;
     def mcpu : J<"mcpu=">;
     def mtune : J<"mtune=">;
     def mabi : J<"mabi=">;
     def mcmodel : J<"mcmodel=">;
-    def m64 : F<"m64">;
     def m : J<"m">;
     def mllvm : Separate<["-"], "mllvm">;
     def passes : LongJ<"passes=", "PIPELINE", "Run these passes in place of the level's">;
@@ -148,7 +148,6 @@ let Visibility = [ForCC] in {
     def : F<"fno-strict-overflow">, Alias<wrapv_on>;
     defm strict_aliasing : Switch<"strict-aliasing">;
     defm fast_math : Switch<"fast-math", "Let floating-point arithmetic be reordered">;
-    defm math_errno : Switch<"math-errno">;
     def ffp_contract : J<"ffp-contract=", "MODE", "Fuse multiplies and adds: off, on or fast">;
     defm common : Switch<"common">;
     defm inline : Switch<"inline">;
@@ -196,7 +195,7 @@ let Visibility = [ForCC] in {
   }
 
   let Group = Ignored in {
-    foreach name = ["pipe", "Qunused-arguments", "fstrict-overflow", "fhosted",
+    foreach name = ["pipe", "m64", "Qunused-arguments", "fstrict-overflow", "fhosted",
                     "grecord-gcc-switches", "gz", "mno-omit-leaf-frame-pointer",
                     "momit-leaf-frame-pointer"] in
       def : F<name>;
@@ -205,7 +204,7 @@ let Visibility = [ForCC] in {
                     "slp-vectorize", "inline-functions", "lto", "fat-lto-objects", "addrsig",
                     "integrated-as", "merge-constants", "strength-reduce", "expensive-optimizations",
                     "trapping-math", "caret-diagnostics", "show-column", "diagnostics-show-option",
-                    "cf-protection", "optimize-sibling-calls"] in {
+                    "math-errno", "cf-protection", "optimize-sibling-calls"] in {
       def : F<"f" # name>;
       def : F<"fno-" # name>;
     }

@@ -29,6 +29,8 @@ Expected<Paths> readPaths(const opt::ArgList &Args) {
   Expected<InputKind> Kind = classifyInput(Names[0], Args.getLastArgValue(OPT_x, "none"));
   if (!Kind)
     return Kind.takeError();
+  if (Args.hasArg(OPT_fsyntax_only))
+    Names.resize(1);
   // There is no linker here to take a file with an unknown suffix.
   return Paths{{Names[0], *Kind == InputKind::ForLinker ? InputKind::C : *Kind},
                Names.size() == 2 ? Names[1] : "-"};

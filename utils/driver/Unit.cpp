@@ -2,6 +2,7 @@
 
 #include "driver/Unit.h"
 #include "driver/Failure.h"
+#include "import/TokenReader.h"
 
 using namespace llvm;
 
@@ -38,7 +39,13 @@ Unit::Unit(const Input &In, MemoryBufferRef Text, const FrontOptions &Options,
     Diags.setErrorLimit(*Options.ErrorLimit);
 }
 
-TokenSource &Unit::tokens() { return preprocessor(); }
+TokenSource &Unit::tokens() {
+  if (In.needsPreprocessor())
+    return preprocessor();
+  if (!Tokens)
+    Tokens = readTokenDump(MemoryBuffer::getMemBuffer(Text), Sources, Names, Diags);
+  return *Tokens;
+}
 
 Preprocessor &Unit::preprocessor() {
   assert(In.needsPreprocessor());

@@ -10,6 +10,10 @@
 
 #include <memory>
 
+namespace sysu::asg {
+class Context;
+} // namespace sysu::asg
+
 namespace sysu::driver {
 
 class Unit {
@@ -34,6 +38,8 @@ public:
   SourceManager Sources;
   IdentifierTable Names;
   DiagnosticEngine Diags;
+  /// Null until buildGraph(). A shared pointer, so that sysu-lex need not know how to destroy one.
+  std::shared_ptr<asg::Context> Graph;
 
 private:
   std::unique_ptr<TokenSource> Tokens;

@@ -1,0 +1,168 @@
+// Finding the variables in IR. A name comes from a debug record, else from the IR, else is made up.
+
+#include "tac/Scope.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace sysu::tac {
+namespace {
+
+bool isReserved(StringRef Name) {
+  return (Name.consume_front("t") || Name.consume_front("L")) && !Name.empty() &&
+         all_of(Name, isDigit);
+}
+
+StringRef wantedName(const Variable &V, StringRef Fallback) {
+  if (V.Debug && !V.Debug->getName().empty())
+    return V.Debug->getName();
+  StringRef Name = V.Origin->getName();
+  Name.consume_back(".addr");
+  return Name.empty() ? Fallback : Name;
+}
+
+bool escapes(const AllocaInst &Slot) {
+  return any_of(Slot.uses(), [&](const Use &U) {
+    const User *By = U.getUser();
+    bool IsAccess = isa<LoadInst>(By) ||
+                    (isa<StoreInst>(By) && U.getOperandNo() == StoreInst::getPointerOperandIndex());
+    return IsAccess ? getLoadStoreType(By) != Slot.getAllocatedType() : !isa<LifetimeIntrinsic>(By);
+  });
+}
+
+/// The source's parameters in order, then its locals, then what the compiler added. Lines count
+/// because the alloca of a variable-length array stands apart from the others.
+std::pair<unsigned, unsigned> rank(const Variable &V) {
+  if (!V.isInSource())
+    return {2, 0};
+  unsigned Position = cast<DILocalVariable>(V.Debug)->getArg();
+  return Position ? std::pair(0U, Position) : std::pair(1U, V.Debug->getLine());
+}
+
+} // namespace
+
+std::string NameSet::claim(StringRef Wanted) {
+  unsigned &Count = Claims[Wanted];
+  if (++Count == 1 && !isReserved(Wanted) && !(Outer && Outer->Claims.contains(Wanted)))
+    return Wanted.str();
+  Count = std::max(Count, 2U);
+  return claim((Wanted + "." + Twine(Count)).str());
+}
+
+Variable &GlobalScope::variableFor(const GlobalVariable &Global) {
+  Variable *&Slot = Known[&Global];
+  if (Slot)
+    return *Slot;
+  Slot = &Whole.Variables.emplace_back(Variable{Variable::Global, "", Global.getValueType(),
+                                                Global.getAlign().valueOrOne(), &Global});
+  SmallVector<DIGlobalVariableExpression *, 1> Records;
+  Global.getDebugInfo(Records);
+  if (!Records.empty())
+    Slot->Debug = Records.front()->getVariable();
+  Slot->Name = Names.claim(wantedName(*Slot, "global"));
+  Slot->Escapes = true;
+  Whole.Globals.push_back(Slot);
+  return *Slot;
+}
+
+LocalScope::LocalScope(GlobalScope &Globals, Procedure &P) : Globals(Globals), P(P) {
+  readDebugRecords();
+  for (const llvm::Instruction &I : instructions(*P.Origin))
+    if (const auto *Slot = dyn_cast<AllocaInst>(&I))
+      addAlloca(*Slot);
+  findParameterStores();
+  for (const Argument &Arg : P.Origin->args())
+    addArgument(Arg);
+  std::multimap<std::pair<unsigned, unsigned>, Variable *> InOrder;
+  for (Variable *V : P.Declared)
+    InOrder.emplace(rank(*V), V);
+  copy(make_second_range(InOrder), P.Declared.begin());
+}
+
+void LocalScope::readDebugRecords() {
+  for (const llvm::Instruction &I : instructions(*P.Origin))
+    for (const DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
+      if (!Record.hasArgList() && !Record.isKillLocation() &&
+          Record.getExpression()->getNumElements() == 0)
+        (Record.isDbgDeclare() ? LivesAt : HeldBy)
+            .try_emplace(Record.getVariableLocationOp(0), Record.getVariable());
+}
+
+Variable &LocalScope::add(Variable::Kind Storage, Type *Ty, const Value *Origin) {
+  Align Alignment = Ty->isSized() ? P.Origin->getDataLayout().getABITypeAlign(Ty) : Align();
+  Variable &V = Globals.Whole.Variables.emplace_back(Variable{Storage, "", Ty, Alignment, Origin});
+  V.Debug = LivesAt.lookup_or(Origin, HeldBy.lookup(Origin));
+  if (Storage != Variable::Temporary)
+    P.Declared.push_back(&V);
+  return V;
+}
+
+Variable &LocalScope::addTemporary(Type *Ty, const Value *Origin) {
+  return add(Variable::Temporary, Ty, Origin);
+}
+
+void LocalScope::addAlloca(const AllocaInst &Slot) {
+  if (!Slot.isStaticAlloca()) {
+    Known[&Slot] = Operand::valueOf(add(Variable::Local, Slot.getType(), &Slot));
+    return;
+  }
+  Type *Ty = Slot.getAllocatedType();
+  if (Slot.isArrayAllocation())
+    Ty = ArrayType::get(Ty, cast<ConstantInt>(Slot.getArraySize())->getZExtValue());
+  Variable &V = add(Variable::Local, Ty, &Slot);
+  // x86-64 raises the alignment of a large array beyond that of its type.
+  if (!Ty->isArrayTy() || (V.Debug && V.Debug->getAlignInBits()))
+    V.Alignment = Slot.getAlign();
+  V.Escapes = escapes(Slot);
+  Known[&Slot] = Operand::addressOf(V);
+}
+
+void LocalScope::findParameterStores() {
+  SmallPtrSet<const Value *, 8> Touched;
+  for (const llvm::Instruction &I : P.Origin->getEntryBlock()) {
+    const auto *Store = dyn_cast<StoreInst>(&I);
+    const auto *Arg = Store ? dyn_cast<Argument>(Store->getValueOperand()) : nullptr;
+    Operand Slot = Arg ? lookup(*Store->getPointerOperand()) : Operand();
+    if (Slot.Is == Operand::Address && Arg->hasOneUse() && !Arg->hasByValAttr() &&
+        Slot.Var->Ty == Arg->getType() && !Touched.contains(Store->getPointerOperand())) {
+      Slot.Var->Storage = Variable::Parameter;
+      Known[Arg] = Operand::valueOf(*Slot.Var);
+      ParameterStores.insert(Store);
+    }
+    Touched.insert_range(I.operand_values());
+  }
+}
+
+void LocalScope::addArgument(const Argument &Arg) {
+  if (Arg.hasByValAttr()) {
+    Variable &Copy = add(Variable::Parameter, Arg.getParamByValType(), &Arg);
+    Copy.Escapes = true;
+    Known[&Arg] = Operand::addressOf(Copy);
+  } else if (!Known.contains(&Arg)) {
+    Variable &V = add(Variable::Parameter, Arg.getType(), &Arg);
+    // It may point at a variable, as the place for a returned struct does, but is not that one.
+    V.Debug = HeldBy.lookup(&Arg);
+    Known[&Arg] = Operand::valueOf(V);
+  }
+  P.Parameters.push_back(Known[&Arg].Var);
+}
+
+void LocalScope::assignNames() {
+  NameSet Names(&Globals.Names);
+  unsigned Unnamed = 0, Temporaries = 0;
+  for (Variable *V : P.Declared) {
+    StringRef Wanted = wantedName(*V, "");
+    V->Name = Names.claim(Wanted.empty() ? "v" + utostr(++Unnamed) : Wanted.str());
+  }
+  for (const Instruction &I : P.Body)
+    if (Variable *V = I.assigned(); V && V->Name.empty())
+      V->Name = V->Debug ? Names.claim(wantedName(*V, "v")) : "t" + utostr(++Temporaries);
+}
+
+} // namespace sysu::tac

@@ -1,0 +1,41 @@
+// The producers of the graph, and its writers.
+
+#include "driver/Tree.h"
+#include "asg/Context.h"
+#ifdef SYSU_HAS_sysuDump
+#include "dump/Dump.h"
+#endif
+#include "parse/Parse.h"
+
+using namespace llvm;
+
+namespace sysu::driver {
+
+asg::Context &buildGraph(Unit &U) {
+  U.Graph = std::make_shared<asg::Context>(U.Sources, U.Names, U.Lang, *U.Options.Machine);
+  if (U.In.Kind == InputKind::JsonTree)
+    report_fatal_error("JSON trees cannot be read yet");
+  parseTranslationUnit(U.tokens(), *U.Graph, U.Diags);
+  return *U.Graph;
+}
+
+void writeGraph(const asg::Context &Graph, Form F, raw_ostream &OS) {
+  switch (F) {
+#ifdef SYSU_HAS_sysuDump
+  case Form::Tree:
+    return dumpTree(Graph, OS);
+  case Form::JsonTree:
+    return dumpJsonTree(Graph, OS);
+  case Form::Graph:
+    return dumpGraph(Graph, OS);
+  case Form::Symbols:
+    return dumpSymbols(Graph, OS);
+  case Form::JsonSymbols:
+    return dumpJsonSymbols(Graph, OS);
+#endif
+  default:
+    llvm_unreachable("not a form of the graph");
+  }
+}
+
+} // namespace sysu::driver
