@@ -1,0 +1,32 @@
+sysu_library(sysuIRGen PCH IR USES sysuAsg SOURCES
+  Aliasing.cpp
+  Arithmetic.cpp
+  AsmSyntax.cpp
+  AtomicBuiltins.cpp
+  Atomics.cpp
+  Builder.cpp
+  Builtins.cpp
+  Calls.cpp
+  Complex.cpp
+  Conditions.cpp
+  Constants.cpp
+  Convention.cpp
+  ConventionAArch64.cpp
+  ConventionRISCV.cpp
+  ConventionX86.cpp
+  DebugInfo.cpp
+  DebugTypes.cpp
+  Expressions.cpp
+  FunctionAttributes.cpp
+  FunctionLowering.cpp
+  Initialisers.cpp
+  InlineAsm.cpp
+  LibraryCalls.cpp
+  Locals.cpp
+  ModuleLowering.cpp
+  Places.cpp
+  Scopes.cpp
+  Statements.cpp
+  Symbols.cpp
+  Types.cpp
+)
