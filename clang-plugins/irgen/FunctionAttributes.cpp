@@ -12,8 +12,8 @@ using llvm::Attribute;
 
 /// Those that mean one LLVM attribute and nothing else.
 static constexpr std::pair<AttrKind, Attribute::AttrKind> PlainAttributes[] = {
-    {AttrKind::C11NoReturn, Attribute::NoReturn}, {AttrKind::Cold, Attribute::Cold},
-    {AttrKind::Leaf, Attribute::NoCallback},      {AttrKind::NoInline, Attribute::NoInline},
+    {AttrKind::C11NoReturn, Attribute::NoReturn},      {AttrKind::Cold, Attribute::Cold},
+    {AttrKind::Leaf, Attribute::NoCallback},           {AttrKind::NoInline, Attribute::NoInline},
     {AttrKind::ReturnsTwice, Attribute::ReturnsTwice},
 };
 
@@ -52,7 +52,8 @@ void ModuleLowering::addDeclarationAttributes(llvm::Function &F, const FunctionD
   if (returnsTwice(F.getName()) && !isInternal(Function))
     Facts.addAttribute(Attribute::ReturnsTwice);
   if (Has(AttrKind::Const) || Has(AttrKind::Pure)) {
-    auto Effects = Has(AttrKind::Const) ? llvm::MemoryEffects::none() : llvm::MemoryEffects::readOnly();
+    auto Effects =
+        Has(AttrKind::Const) ? llvm::MemoryEffects::none() : llvm::MemoryEffects::readOnly();
     if (usesMemory(Sig.Result) || llvm::any_of(Sig.Arguments, usesMemory) || F.isVarArg())
       Effects |= llvm::MemoryEffects::argMemOnly();
     Facts.addMemoryAttr(Effects);
@@ -148,7 +149,8 @@ static void addParameterAttributes(llvm::Function &F, const FunctionDecl &Functi
 
 void ModuleLowering::addDefinitionAttributes(llvm::Function &F, const FunctionDecl &Function) {
   auto Has = [&](AttrKind Kind) { return findAttr(Function, Kind); };
-  llvm::AttrBuilder Facts = CommonAttributes;
+  llvm::AttrBuilder Facts(M.getContext());
+  Facts.merge(CommonAttributes);
   if (Has(AttrKind::OptimizeNone))
     Facts.addAttribute(Attribute::OptimizeNone).addAttribute(Attribute::NoInline);
   else if (Language.OptimizeSize || Has(AttrKind::Cold))
