@@ -8,6 +8,8 @@ sysu_library(sysuAsg PCH Support USES sysuBasic SOURCES
   Expr.cpp
   Layout.cpp
   Node.cpp
+  PrintExpr.cpp
+  PrintType.cpp
   Type.cpp
   Types.cpp
   Walk.cpp
