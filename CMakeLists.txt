@@ -8,6 +8,8 @@ project(Sysu VERSION 0.1.0 LANGUAGES C CXX)
 include(SysuLLVM)
 include(SysuTargets)
 
+enable_testing()
+
 add_subdirectory(clang-plugins)
 add_subdirectory(llvm-passes)
 add_subdirectory(utils)

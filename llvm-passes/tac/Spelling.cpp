@@ -91,10 +91,13 @@ std::string spellRelation(CmpInst::Predicate Relation, bool OfPointers) {
 
 std::string spellConversion(const Instruction &I) {
   using IR = llvm::Instruction;
-  bool IsUnsigned = is_contained({IR::ZExt, IR::UIToFP, IR::FPToUI}, IR::CastOps(I.Operator)) &&
-                    !I.A.type()->isIntegerTy(1);
-  return (I.Operator == IR::BitCast ? "(bits as " : "(") + typeName(I.Result.type()) +
-         (IsUnsigned ? ")u" : ")");
+  std::string To = typeName(I.Result.type());
+  if (I.Operator == IR::BitCast)
+    return "(bits as " + To + ")";
+  if (I.Operator == IR::FPToUI)
+    return "(unsigned " + To + ")";
+  bool ReadsUnsigned = I.Operator == IR::ZExt || I.Operator == IR::UIToFP;
+  return "(" + To + (ReadsUnsigned && !I.A.type()->isIntegerTy(1) ? ")(unsigned)" : ")");
 }
 
 /// `a[i]`, `s.x`, `p->x` or `*p`.
@@ -155,6 +158,8 @@ std::string spell(const Constant &C) {
     return spellAggregate(C);
   if (const ConstantDataArray *Text = asStringLiteral(&C))
     return spellAggregate(*Text);
+  if (const auto *Cast = dyn_cast<ConstantExpr>(&C); Cast && Cast->isCast())
+    return "(" + typeName(C.getType()) + ") " + spell(*Cast->getOperand(0));
   if (isa<GlobalValue>(C) && C.hasName())
     return isa<Function>(C) ? nameOf(cast<Function>(C)).str() : "&" + C.getName().str();
   std::string Text;

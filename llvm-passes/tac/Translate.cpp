@@ -114,7 +114,11 @@ void Translator::visitBinaryOperator(BinaryOperator &I) {
     return;
   }
   SmallVector<Operand> In = useAll(I.operands());
-  emit(Op::Binary, resultOf(I), In[0], In[1], I.getOpcode());
+  if (const APInt *Term; match(&I, m_Add(m_Value(), m_APInt(Term))) && Term->isNegative())
+    emit(Op::Binary, resultOf(I), In[0], Operand::constant(ConstantInt::get(I.getType(), -*Term)),
+         llvm::Instruction::Sub);
+  else
+    emit(Op::Binary, resultOf(I), In[0], In[1], I.getOpcode());
 }
 
 void Translator::visitUnaryOperator(UnaryOperator &I) {

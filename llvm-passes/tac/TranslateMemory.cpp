@@ -63,9 +63,10 @@ bool Translator::isUsedNearby(const llvm::Instruction &I) const {
   });
 }
 
-/// Lets the uses of \p I take \p Value apart if they are all in this block; else computes it.
+/// Lets the uses of \p I take \p Value apart if it is fixed or they are all in this block.
 void Translator::define(llvm::Instruction &I, Sum Value) {
-  if (!isUsedNearby(I)) {
+  bool IsFixed = Value.Base.Is != Operand::Value && !Value.Index && !Known.contains(&I);
+  if (!IsFixed && !isUsedNearby(I)) {
     Operand Computed = compute(Value);
     if (Computed.isTemporary() && !Known.contains(&I) && P.Body.back().Origin == &I)
       Known[&I] = {.Base = Computed, .Pointee = Value.Offset ? nullptr : Value.Pointee};

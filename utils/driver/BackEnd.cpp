@@ -45,8 +45,12 @@ std::unique_ptr<TargetMachine> createMachine(const Target &Machine, const LangOp
   Settings.DisableIntegratedAS = F == Form::Assembly;
   Settings.BinutilsVersion = {2, 35};
   Settings.MCOptions.AsmVerbose = true;
-  if (Machine.arch() == Arch::RISCV64)
+  if (Machine.arch() == Arch::RISCV64) {
     Settings.MCOptions.ABIName = "lp64d";
+    // Before 2.41, GNU as for RISC-V cannot encode the address ranges of DWARF 5.
+    if (F == Form::Assembly)
+      Settings.MCOptions.DwarfVersion = 4;
+  }
   return std::unique_ptr<TargetMachine>(backEndFor(Machine).createTargetMachine(
       Triple(Machine.triple()), Options.Chip.CPU, Options.Chip.Features, Settings,
       Lang.PIC ? Reloc::PIC_ : Reloc::Static, Options.Model, *CodeGenOpt::getLevel(Lang.OptLevel)));

@@ -46,7 +46,6 @@ sysu_library(sysuDriver PCH IR USES sysuDriverTree ${landed} sysuPasses sysuInte
   ReadIR.cpp
   Toolchain.cpp
 )
-target_include_directories(sysuDriver PUBLIC "${PROJECT_SOURCE_DIR}/clang-plugins")
 set_source_files_properties(Toolchain.cpp PROPERTIES
   COMPILE_DEFINITIONS "SYSU_CLANG=\"${SYSU_CLANG}\";SYSU_LLD=\"${SYSU_LLD}\"")
 # The interpreter calls the runtime library.

@@ -119,9 +119,7 @@ private:
     if (Error E = check())
       return E;
     CrashNote Note("generating IR for", J.In.Path);
-#ifdef SYSU_HAS_sysuIRGen
     IR = generateIR(*U.Graph, loweringOptions(), *Context, U.Diags);
-#endif
     if (!IR || U.Diags.hasErrors())
       return reportedFailure();
     if (U.Lang.SysY)

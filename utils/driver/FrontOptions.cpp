@@ -119,6 +119,15 @@ PreprocessorOptions readPreprocessor(const ArgList &Args) {
   return Options;
 }
 
+/// The header paths that the build learnt from Clang lack a cross toolchain installed since.
+void addCrossHeaders(const Target &Machine, PreprocessorOptions &Options) {
+  if (&Machine == &Target::host() || !Options.StandardIncludes)
+    return;
+  std::string Folder = "/" + debianTriple(Machine) + "/include";
+  if (none_of(Machine.systemIncludePaths(), [&](StringRef Path) { return Path.ends_with(Folder); }))
+    Options.SystemPaths.push_back("/usr" + Folder);
+}
+
 Error readMessages(const ArgList &Args, FrontOptions &Options) {
   Options.IgnoreWarnings = Args.hasArg(OPT_w);
   // A bare -W is the old name of -Wextra.
@@ -139,6 +148,10 @@ Error readMessages(const ArgList &Args, FrontOptions &Options) {
 
 } // namespace
 
+std::string debianTriple(const Target &Machine) {
+  return (Machine.triple().split('-').first + "-linux-gnu").str();
+}
+
 Expected<FrontOptions> readFrontOptions(const ArgList &Args) {
   FrontOptions Options;
   for (auto *Read : {readMessages, readTarget})
@@ -150,6 +163,7 @@ Expected<FrontOptions> readFrontOptions(const ArgList &Args) {
   readSwitches(Args, Options.C);
   Options.SysY = asSysY(Args, Options.C);
   Options.Preprocessor = readPreprocessor(Args);
+  addCrossHeaders(*Options.Machine, Options.Preprocessor);
   return Options;
 }
 

@@ -28,6 +28,9 @@ struct FrontOptions {
   LangOptions C, SysY;
 };
 
+/// The target as Debian spells it: aarch64-linux-gnu.
+std::string debianTriple(const Target &Machine);
+
 llvm::Expected<FrontOptions> readFrontOptions(const llvm::opt::ArgList &Args);
 
 } // namespace sysu::driver

@@ -4,6 +4,7 @@
 #include "basic/Target.h"
 #include "driver/CommandLine.h"
 #include "driver/Failure.h"
+#include "driver/FrontOptions.h"
 #include "driver/Process.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -50,14 +51,10 @@ Toolchain::Toolchain(const ArgList &Args, const Target &Machine)
 
 bool Toolchain::isForeign() const { return &Machine != &Target::host(); }
 
-std::string Toolchain::debianTriple() const {
-  return (Machine.triple().split('-').first + "-linux-gnu").str();
-}
-
 Toolchain::Command Toolchain::clang() const {
   Command Words = {SYSU_CLANG, "-Qunused-arguments"};
   if (isForeign())
-    Words.push_back("--target=" + debianTriple());
+    Words.push_back("--target=" + debianTriple(Machine));
   return Words;
 }
 
@@ -105,7 +102,7 @@ Toolchain::Command Toolchain::linkCommand(const Plan &P) const {
   }
 
   // The runtime is an archive and comes last, so it supplies only what nothing else did.
-  std::string Folder = installedPath(isForeign() ? "lib/" + debianTriple() : "lib");
+  std::string Folder = installedPath(isForeign() ? "lib/" + debianTriple(Machine) : "lib");
   if (is_contained(Args.getAllArgValues(OPT_l), "sysy"))
     Words.insert(Words.end(), {"-L" + Folder, "-rpath", Folder});
   if (!Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_r))
@@ -128,7 +125,7 @@ Error Toolchain::answerQueries() const {
 }
 
 Error Toolchain::checkInstalled() const {
-  std::string Triple = debianTriple();
+  std::string Triple = debianTriple(Machine);
   if (!isForeign() || (sys::fs::exists("/usr/" + Triple + "/lib/crt1.o") &&
                        sys::fs::exists("/usr/lib/gcc-cross/" + Triple)))
     return Error::success();
@@ -148,7 +145,7 @@ Error Toolchain::becomeProgram(Plan &P) const {
     ErrorOr<std::string> Emulator = sys::findProgramByName(Name);
     if (!Emulator)
       return failure("'" + Name + "' was not found; on Debian, install qemu-user");
-    Words = {*Emulator, "-L", "/usr/" + debianTriple()};
+    Words = {*Emulator, "-L", "/usr/" + debianTriple(Machine)};
   }
   size_t Program = Words.size();
   Words.push_back(P.Linked);

@@ -35,8 +35,6 @@ private:
   using Command = std::vector<std::string>;
 
   bool isForeign() const;
-  /// As Debian spells it: aarch64-linux-gnu.
-  std::string debianTriple() const;
   Command clang() const;
   Command linkCommand(const Plan &P) const;
   llvm::Error run(const Command &Words) const;
