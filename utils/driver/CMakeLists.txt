@@ -21,18 +21,12 @@ target_include_directories(sysuDriverTokens PUBLIC "${CMAKE_CURRENT_BINARY_DIR}"
 set_source_files_properties(CommandLine.cpp PROPERTIES
   COMPILE_DEFINITIONS "SYSU_VERSION=\"${PROJECT_VERSION}\"")
 
-foreach(library IN ITEMS sysuParse sysuDump sysuImport sysuIRGen)
-  if(TARGET ${library})
-    list(APPEND landed ${library})
-    set_property(SOURCE Tree.cpp Compile.cpp APPEND PROPERTY COMPILE_DEFINITIONS SYSU_HAS_${library})
-  endif()
-endforeach()
-set(front ${landed})
-list(REMOVE_ITEM front sysuIRGen)
+if(TARGET sysuImport)
+  set(import sysuImport)
+endif()
+sysu_library(sysuDriverTree PCH Support USES sysuDriverTokens sysuParse sysuDump ${import} SOURCES Tree.cpp)
 
-sysu_library(sysuDriverTree PCH Support USES sysuDriverTokens sysuAsg ${front} SOURCES Tree.cpp)
-
-sysu_library(sysuDriver PCH IR USES sysuDriverTree ${landed} sysuPasses sysuInterpreter SOURCES
+sysu_library(sysuDriver PCH IR USES sysuDriverTree sysuIRGen sysuPasses sysuInterpreter SOURCES
   BackEnd.cpp
   CodeOptions.cpp
   Compile.cpp

@@ -2,9 +2,7 @@
 
 #include "driver/Tree.h"
 #include "asg/Context.h"
-#ifdef SYSU_HAS_sysuDump
 #include "dump/Dump.h"
-#endif
 #include "parse/Parse.h"
 
 using namespace llvm;
@@ -21,7 +19,6 @@ asg::Context &buildGraph(Unit &U) {
 
 void writeGraph(const asg::Context &Graph, Form F, raw_ostream &OS) {
   switch (F) {
-#ifdef SYSU_HAS_sysuDump
   case Form::Tree:
     return dumpTree(Graph, OS);
   case Form::JsonTree:
@@ -32,7 +29,6 @@ void writeGraph(const asg::Context &Graph, Form F, raw_ostream &OS) {
     return dumpSymbols(Graph, OS);
   case Form::JsonSymbols:
     return dumpJsonSymbols(Graph, OS);
-#endif
   default:
     llvm_unreachable("not a form of the graph");
   }
