@@ -20,6 +20,7 @@ sysu_library(sysuSema PCH Support USES sysuAsg sysuLex SOURCES
   Scopes.cpp
   Sema.cpp
   Statements.cpp
+  Subset.cpp
   Tags.cpp
   TypeRelations.cpp
   Unary.cpp

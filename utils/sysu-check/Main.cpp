@@ -2,14 +2,24 @@
 
 #include "Commands.h"
 #include "driver/Failure.h"
+#include "driver/Process.h"
 
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/thread.h"
 
 using namespace llvm;
 using namespace sysu;
 using namespace sysu::check;
 
-static Expected<Verdict> dispatch() {
+static Expected<Verdict> dispatch(ArrayRef<const char *> AfterDashes) {
+  if (CompareCommand)
+    return runCompare(AfterDashes);
+  if (GradeCommand)
+    return runGrade(AfterDashes);
+  if (!AfterDashes.empty())
+    return driver::failure("only 'compare' and 'grade' take words after '--'");
+  if (DiffCommand)
+    return runDiff();
   if (BlameCommand)
     return runBlame();
   return driver::failure("no subcommand given; see 'sysu-check --help'");
@@ -20,8 +30,17 @@ int main(int argc, char **argv) {
   driver::setProgramName("sysu-check");
   errs().enable_colors(errs().has_colors());
   cl::HideUnrelatedOptions({});
-  if (!cl::ParseCommandLineOptions(argc, argv, "checks compilers and their passes\n", &errs()))
+  cl::SetVersionPrinter(driver::printVersion);
+  ArrayRef<const char *> Words(argv, argc);
+  size_t Own = find(Words, StringRef("--")) - Words.begin();
+  if (!cl::ParseCommandLineOptions(static_cast<int>(Own), argv,
+                                   "checks compilers and their passes\n", &errs()))
     return Trouble;
-  Expected<Verdict> Result = dispatch();
-  return driver::report(Result.takeError(), errs()) ? Trouble : *Result;
+
+  Verdict Code = Trouble;
+  thread(std::optional(driver::CompilerStackSize), [&] {
+    driver::report(dispatch(Words.drop_front(std::min(Own + 1, Words.size()))).moveInto(Code),
+                   errs());
+  }).join();
+  return Code;
 }

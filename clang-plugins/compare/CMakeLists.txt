@@ -1,0 +1,5 @@
+sysu_library(sysuCompare PCH Support USES sysuBasic SOURCES
+  Difference.cpp
+  TokenList.cpp
+  TreeOutline.cpp
+)
