@@ -58,9 +58,10 @@ void Preprocessor::Engine::Substitution::substitute(ArrayRef<Token> Body) {
     const Token &Tok = Body[I];
     bool FollowsPaste = I != 0 && Body[I - 1].is(tok::hashhash);
     if (Tok.is(tok::hashhash)) {
-      Out.push_back(Tok);
-      Out.back().Loc = placeOf(Tok);
-      continue;
+      IsSpacePending &= Out.back().is(Placemarker);
+Out.push_back(Tok);
+Out.back().Loc = placeOf(Tok);
+continue;
     }
     IsSpacePending |= Tok.has(Token::LeadingSpace) && !FollowsPaste;
 

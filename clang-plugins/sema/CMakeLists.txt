@@ -11,6 +11,9 @@ sysu_library(sysuSema PCH Support USES sysuAsg sysuLex SOURCES
   Declarations.cpp
   DeclaratorTypes.cpp
   Enums.cpp
+  Flow.cpp
+  FlowGraph.cpp
+  Formats.cpp
   Functions.cpp
   Initialisers.cpp
   Jumps.cpp

@@ -1,5 +1,6 @@
 // Function calls (C17 6.5.2.2).
 
+#include "sema/Analyses.h"
 #include "sema/Sema.h"
 
 using namespace sysu;
@@ -61,6 +62,8 @@ bool Sema::convertArguments(CallExpr &Call, llvm::MutableArrayRef<Expr *> Argume
           Assigning::Argument);
     AreValid &= Argument != nullptr;
   }
+  if (AreValid && Prototype && Prototype->IsVariadic)
+    checkFormatString(*this, Call, *Prototype);
   return AreValid;
 }
 

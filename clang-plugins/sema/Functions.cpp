@@ -1,5 +1,6 @@
 // Declarations and definitions of functions, and their parameters (C17 6.7.6.3, 6.9.1).
 
+#include "sema/Analyses.h"
 #include "sema/Sema.h"
 #include "sema/TypeRelations.h"
 #include "sema/Warnings.h"
@@ -151,6 +152,7 @@ void Sema::finishBody(CompoundStmt &Body) {
     if (Return->NRVOCandidate && !Return->NRVOCandidate->IsNRVO)
       Return->NRVOCandidate = nullptr;
   checkJumps();
+  checkFlow(*this, Definition);
   for (const ParmVarDecl *Parameter : Definition.Parameters)
     if (Parameter->Name)
       warnIfUnused(*this, *Parameter);
