@@ -2,6 +2,7 @@
 // note for each macro that the place came through.
 
 #include "basic/Diagnostics.h"
+#include "basic/Scanner.h"
 #include "basic/Snippet.h"
 #include "basic/SourceManager.h"
 
@@ -50,7 +51,8 @@ void DiagnosticPrinter::handle(const Diagnostic &D) {
   printIncludeStack(Loc, D.Level);
   printMessage(Loc, D.Level, printable(D.Message) + optionSuffix(D));
 
-  if (SourceManager::hasText(Loc)) {
+  // A file in UTF-16 has no line worth showing.
+if (SourceManager::hasText(Loc) && wideEncodingOf(Sources.text(Sources.fileOf(Loc))).empty()) {
     SmallVector<SourceRange> Ranges;
     for (auto [Begin, End] : D.Ranges) {
       while (End.isMacro())

@@ -19,6 +19,8 @@ char32_t sysu::consumeUTF8(StringRef &Text) {
   return CodePoint;
 }
 
+std::string sysu::codePointName(char32_t C) { return "U+" + utohexstr(C, /*LowerCase=*/false, C > 0xFFFF ? 0 : 4); }
+
 void sysu::appendUTF8(char32_t CodePoint, SmallVectorImpl<char> &Out) {
   char Bytes[UNI_MAX_UTF8_BYTES_PER_CODE_POINT];
   if (char *End = Bytes; ConvertCodePointToUTF8(CodePoint, End))

@@ -50,6 +50,8 @@ private:
 /// Decodes the UTF-8 character that \p Text starts with, and drops it. Gives 0, and drops
 /// nothing, if there is none.
 char32_t consumeUTF8(llvm::StringRef &Text);
+/// "U+00A0".
+std::string codePointName(char32_t CodePoint);
 void appendUTF8(char32_t CodePoint, llvm::SmallVectorImpl<char> &Out);
 
 /// An identifier with its universal character names written in UTF-8.

@@ -25,7 +25,7 @@ static std::string consumePrintable(StringRef &Text) {
   StringRef Before = Text;
   if (char32_t C = consumeUTF8(Text); Text.size() != Before.size())
     return sys::unicode::isPrintable(C) ? Before.drop_back(Text.size()).str()
-                                        : "<U+" + utohexstr(C, false, C > 0xffff ? 0 : 4) + ">";
+                                        : "<" + codePointName(C) + ">";
   Text = Text.drop_front();
   return "<" + toHex(Before.take_front()) + ">";
 }

@@ -85,7 +85,7 @@ const char *Lexer::skipUnusualSpace(const char *P, uint8_t &Flags, bool Quiet) c
     return P;
   if (!Quiet && C)
     Context->Diags.report(locationOf(P), diag::warn_lex_unicode_space)
-        << (C == 0x3000) << utohexstr(C, false, 4);
+        << (C == 0x3000) << codePointName(C);
   else if (!Quiet)
     Context->Diags.report(locationOf(P), diag::warn_lex_null_character);
   Flags |= Token::LeadingSpace;

@@ -10,6 +10,20 @@
 using namespace llvm;
 using namespace sysu;
 
+/// Gives the ASCII character that \p Tok stands in for, or 0 without a report.
+static char reportLookalike(const Token &Tok, const DiagnosticInfo &Info, DiagnosticEngine &Diags) {
+  StringRef Text = Tok.spelling();
+  char32_t C = consumeUTF8(Text);
+  char Meant = asciiLookalike(C);
+  if (Meant)
+    Diags.report(Tok.Loc, Info) << (C >= 0x3000) << Tok.spelling() << codePointName(C) << Meant << FixIt::replace(SourceRange(Tok.Loc), {&Meant, 1});
+  return Meant;
+}
+
+void sysu::warnIfLookalike(const Token &Tok, DiagnosticEngine &Diags) {
+  reportLookalike(Tok, diag::warn_lex_lookalike, Diags);
+}
+
 tok::Kind sysu::diagnoseUnknownToken(const Token &Tok, DiagnosticEngine &Diags) {
   StringRef Text = Tok.spelling();
   if (size_t Quote = Text.find_first_of("'\""); Quote != StringRef::npos) {
@@ -26,14 +40,10 @@ tok::Kind sysu::diagnoseUnknownToken(const Token &Tok, DiagnosticEngine &Diags) 
 
   StringRef Rest = Text;
   char32_t C = consumeUTF8(Rest);
-  std::string Number = utohexstr(C, false, C > 0xffff ? 0 : 4);
-  const char Meant[] = {asciiLookalike(C), 0};
+  const char Meant[] = {reportLookalike(Tok, diag::err_lex_lookalike, Diags), 0};
   if (!C)
     Diags.report(Tok.Loc, diag::err_lex_not_utf8);
   else if (!Meant[0])
-    Diags.report(Tok.Loc, diag::err_lex_stray_unicode) << Text << Number;
-  else
-    Diags.report(Tok.Loc, diag::err_lex_lookalike)
-        << (C >= 0x3000) << Text << Number << Meant << FixIt::replace(SourceRange(Tok.Loc), Meant);
+    Diags.report(Tok.Loc, diag::err_lex_stray_unicode) << Text << codePointName(C);
   return Meant[0] ? Scanner{Meant + 1}.scan(Meant).Kind : tok::unknown;
 }

@@ -91,11 +91,12 @@ void TokenDumper::print(const Token &Tok) {
   OS << ">\n";
 }
 
-void sysu::dumpTokens(TokenSource &Tokens, const SourceManager &Sources, raw_ostream &OS) {
-  TokenDumper Dumper(Sources, OS);
+void sysu::dumpTokens(TokenSource &Tokens, const SourceManager &Sources, raw_ostream &OS, DiagnosticEngine *Diags) {
+TokenDumper Dumper(Sources, OS);
   Token Tok;
   do {
     Tokens.next(Tok);
-    Dumper.print(Tok);
+    if (Diags && Tok.is(tok::unknown)) warnIfLookalike(Tok, *Diags);
+Dumper.print(Tok);
   } while (Tok.isNot(tok::eof));
 }
