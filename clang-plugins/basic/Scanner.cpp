@@ -165,7 +165,7 @@ tok::Kind TokenScan::token() {
   take();
   if (First == '"' || First == '\'')
     return quoted(First, First == '"' ? tok::string_literal : tok::char_constant);
-  if (!isWordChar(First))
+  if (!isWordChar(First) && First != '$')
     return punctuator(First);
   if (First == 'L')
     return prefixed(tok::wide_char_constant, tok::wide_string_literal);
@@ -255,9 +255,7 @@ tok::Kind TokenScan::prefixed(tok::Kind Char, tok::Kind String) {
 
 tok::Kind TokenScan::word() {
   do {
-    while (isWordChar(peek()))
-      take();
-  } while (acceptExtendedChar());
+    while (isWordChar(peek())) take(); } while (accept('$') || acceptExtendedChar());
   return tok::identifier;
 }
 

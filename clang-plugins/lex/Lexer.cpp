@@ -150,7 +150,7 @@ void Lexer::lex(Token &Result, uint8_t Flags) {
     const char *End = skipWordChars(P + 1, Text.Limit);
     char Next = *End;
     Cur = End;
-    if (Next != '\\' && Next != '?' && Next != '"' && Next != '\'' && !isNonASCII(Next)) {
+    if (!is_contained({'\\', '?', '"', '\'', '$'}, Next) && !isNonASCII(Next)) {
       StringRef Spelling(P, End - P);
       if (!isDigit(*P))
         return Result.setIdentifier(Context->Names.get(Spelling));

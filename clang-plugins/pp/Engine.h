@@ -21,6 +21,13 @@ inline constexpr uint8_t Spacing = Token::StartOfLine | Token::LeadingSpace;
 
 using TokenBuffer = llvm::SmallVector<Token, 0>;
 
+/// A tok::eof that stands nowhere: after an argument, or a fatal error.
+inline Token endToken() {
+Token End;
+End.Kind = tok::eof;
+return End;
+}
+
 enum class Directive : uint8_t {
   Unknown,
   If,
@@ -116,8 +123,7 @@ private:
         return true;
       }
       if (!Top.From) {
-        Tok = Token();
-        Tok.Kind = tok::eof;
+        Tok = endToken();
         return true;
       }
       popExpansion();

@@ -58,8 +58,10 @@ void Preprocessor::Engine::notifyFileChange(FileChange Change) {
 /// and the one after an #endif are read here, so nothing else need watch for guards.
 void Preprocessor::Engine::readPastDirectives(Token &Tok) {
   for (;; Lex->lex(Tok, std::exchange(PendingFlags, 0))) {
-    if (Diags.hasFatalError())
-      return Tok.setSpelling(tok::eof, "");
+    if (Diags.hasFatalError()) {
+Tok = endToken();
+return;
+}
     if (Tok.is(tok::eof)) {
       if (!leaveFile(Tok))
         return;

@@ -61,7 +61,7 @@ void Preprocessor::enterMainFile(std::unique_ptr<MemoryBuffer> Buffer) {
 void Preprocessor::next(Token &Result) {
   if (!Impl->Diags.hasFatalError()) [[likely]]
     return Impl->next(Result);
-  Result.setSpelling(tok::eof, "");
+  Result = endToken();
 }
 
 void Preprocessor::setObserver(PreprocessorObserver *Observer) {

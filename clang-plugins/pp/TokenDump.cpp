@@ -97,6 +97,7 @@ TokenDumper Dumper(Sources, OS);
   do {
     Tokens.next(Tok);
     if (Diags && Tok.is(tok::unknown)) warnIfLookalike(Tok, *Diags);
+if (Tok.Loc.isValid()) // A dump that a fatal error cut short must not look whole.
 Dumper.print(Tok);
   } while (Tok.isNot(tok::eof));
 }
