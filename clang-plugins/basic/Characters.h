@@ -17,8 +17,8 @@ inline bool isWordChar(char C) {
   static constexpr auto Table = [] {
     std::array<bool, 256> Is{};
     for (int I = 0; I != 128; ++I)
-      Is[I] = (I >= 'a' && I <= 'z') || (I >= 'A' && I <= 'Z') || (I >= '0' && I <= '9') ||
-              I == '_';
+      Is[I] =
+          (I >= 'a' && I <= 'z') || (I >= 'A' && I <= 'Z') || (I >= '0' && I <= '9') || I == '_';
     return Is;
   }();
   return Table[static_cast<uint8_t>(C)];
@@ -70,8 +70,8 @@ inline const char *skipWordChars(const char *P, [[maybe_unused]] const char *End
   };
   for (; End - P >= 16; P += 16) {
     __m128i Bytes = _mm_loadu_si128(reinterpret_cast<const __m128i *>(P));
-    unsigned Word =
-        _mm_movemask_epi8(Within(Bytes | _mm_set1_epi8(0x20), 'a', 'z') | Within(Bytes, '0', '9') | Within(Bytes, '_', '_'));
+    unsigned Word = _mm_movemask_epi8(Within(Bytes | _mm_set1_epi8(0x20), 'a', 'z') |
+                                      Within(Bytes, '0', '9') | Within(Bytes, '_', '_'));
     if (Word != 0xffff)
       return P + std::countr_one(Word);
   }

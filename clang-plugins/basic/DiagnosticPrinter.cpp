@@ -52,7 +52,7 @@ void DiagnosticPrinter::handle(const Diagnostic &D) {
   printMessage(Loc, D.Level, printable(D.Message) + optionSuffix(D));
 
   // A file in UTF-16 has no line worth showing.
-if (SourceManager::hasText(Loc) && wideEncodingOf(Sources.text(Sources.fileOf(Loc))).empty()) {
+  if (SourceManager::hasText(Loc) && wideEncodingOf(Sources.text(Sources.fileOf(Loc))).empty()) {
     SmallVector<SourceRange> Ranges;
     for (auto [Begin, End] : D.Ranges) {
       while (End.isMacro())

@@ -19,7 +19,9 @@ char32_t sysu::consumeUTF8(StringRef &Text) {
   return CodePoint;
 }
 
-std::string sysu::codePointName(char32_t C) { return "U+" + utohexstr(C, /*LowerCase=*/false, C > 0xFFFF ? 0 : 4); }
+std::string sysu::codePointName(char32_t C) {
+  return "U+" + utohexstr(C, /*LowerCase=*/false, C > 0xFFFF ? 0 : 4);
+}
 
 void sysu::appendUTF8(char32_t CodePoint, SmallVectorImpl<char> &Out) {
   char Bytes[UNI_MAX_UTF8_BYTES_PER_CODE_POINT];
@@ -255,7 +257,9 @@ tok::Kind TokenScan::prefixed(tok::Kind Char, tok::Kind String) {
 
 tok::Kind TokenScan::word() {
   do {
-    while (isWordChar(peek())) take(); } while (accept('$') || acceptExtendedChar());
+    while (isWordChar(peek()))
+      take();
+  } while (accept('$') || acceptExtendedChar());
   return tok::identifier;
 }
 

@@ -16,7 +16,8 @@ static char reportLookalike(const Token &Tok, const DiagnosticInfo &Info, Diagno
   char32_t C = consumeUTF8(Text);
   char Meant = asciiLookalike(C);
   if (Meant)
-    Diags.report(Tok.Loc, Info) << (C >= 0x3000) << Tok.spelling() << codePointName(C) << Meant << FixIt::replace(SourceRange(Tok.Loc), {&Meant, 1});
+    Diags.report(Tok.Loc, Info) << (C >= 0x3000) << Tok.spelling() << codePointName(C) << Meant
+                                << FixIt::replace(SourceRange(Tok.Loc), {&Meant, 1});
   return Meant;
 }
 

@@ -23,9 +23,9 @@ using TokenBuffer = llvm::SmallVector<Token, 0>;
 
 /// A tok::eof that stands nowhere: after an argument, or a fatal error.
 inline Token endToken() {
-Token End;
-End.Kind = tok::eof;
-return End;
+  Token End;
+  End.Kind = tok::eof;
+  return End;
 }
 
 enum class Directive : uint8_t {

@@ -59,9 +59,9 @@ void Preprocessor::Engine::notifyFileChange(FileChange Change) {
 void Preprocessor::Engine::readPastDirectives(Token &Tok) {
   for (;; Lex->lex(Tok, std::exchange(PendingFlags, 0))) {
     if (Diags.hasFatalError()) {
-Tok = endToken();
-return;
-}
+      Tok = endToken();
+      return;
+    }
     if (Tok.is(tok::eof)) {
       if (!leaveFile(Tok))
         return;

@@ -59,9 +59,9 @@ void Preprocessor::Engine::Substitution::substitute(ArrayRef<Token> Body) {
     bool FollowsPaste = I != 0 && Body[I - 1].is(tok::hashhash);
     if (Tok.is(tok::hashhash)) {
       IsSpacePending &= Out.back().is(Placemarker);
-Out.push_back(Tok);
-Out.back().Loc = placeOf(Tok);
-continue;
+      Out.push_back(Tok);
+      Out.back().Loc = placeOf(Tok);
+      continue;
     }
     IsSpacePending |= Tok.has(Token::LeadingSpace) && !FollowsPaste;
 

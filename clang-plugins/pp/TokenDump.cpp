@@ -91,13 +91,15 @@ void TokenDumper::print(const Token &Tok) {
   OS << ">\n";
 }
 
-void sysu::dumpTokens(TokenSource &Tokens, const SourceManager &Sources, raw_ostream &OS, DiagnosticEngine *Diags) {
-TokenDumper Dumper(Sources, OS);
+void sysu::dumpTokens(TokenSource &Tokens, const SourceManager &Sources, raw_ostream &OS,
+                      DiagnosticEngine *Diags) {
+  TokenDumper Dumper(Sources, OS);
   Token Tok;
   do {
     Tokens.next(Tok);
-    if (Diags && Tok.is(tok::unknown)) warnIfLookalike(Tok, *Diags);
-if (Tok.Loc.isValid()) // A dump that a fatal error cut short must not look whole.
-Dumper.print(Tok);
+    if (Diags && Tok.is(tok::unknown))
+      warnIfLookalike(Tok, *Diags);
+    if (Tok.Loc.isValid()) // A dump that a fatal error cut short must not look whole.
+      Dumper.print(Tok);
   } while (Tok.isNot(tok::eof));
 }

@@ -12,6 +12,7 @@ class TokenSource;
 
 /// Reads all of \p Tokens, and prints each, eof included. Full-width punctuation, which no
 /// parser will see here, gets a warning on \p Diags.
-void dumpTokens(TokenSource &Tokens, const SourceManager &Sources, llvm::raw_ostream &OS, DiagnosticEngine *Diags = nullptr);
+void dumpTokens(TokenSource &Tokens, const SourceManager &Sources, llvm::raw_ostream &OS,
+                DiagnosticEngine *Diags = nullptr);
 
 } // namespace sysu

@@ -38,10 +38,12 @@ public:
 
 private:
   /// What holds on some path to a point: it has not passed the variable's barrier; and on such a
-/// path the variable was written.
-struct Paths { Set Open, Written; };
+  /// path the variable was written.
+  struct Paths {
+    Set Open, Written;
+  };
 
-struct Finding {
+  struct Finding {
     SourceLocation Read;
     const Expr *Condition = nullptr;
     bool WhenFalse = false;
@@ -57,7 +59,7 @@ struct Finding {
 
   std::vector<Set> solve(bool IsForward, llvm::function_ref<Set(BlockID, ArrayRef<Set>)> Compute);
   Set onEntry(BlockID ID, ArrayRef<Set> AtEnds) const;
-Paths through(BlockID ID, Paths State, bool NoteReads = false);
+  Paths through(BlockID ID, Paths State, bool NoteReads = false);
   std::vector<Set> findUnwrittenReads();
   Set doomedAfter(BlockID ID, ArrayRef<Set> Doomed) const;
   void findDoomedBranches(ArrayRef<Set> Written);
@@ -175,7 +177,12 @@ void UnsetVariables::findDoomedBranches(ArrayRef<Set> Written) {
 void UnsetVariables::report() {
   std::vector<Set> Written = findUnwrittenReads();
   // Each variable's first read in the text is then looked at again, as its barrier.
-for (const FlowGraph::Block &Block : Graph.Blocks) for (const Access &A : Block.Accesses) if (bitOf(A) && A.What == Access::Read) if (const Access *&Barrier = Barriers[A.Variable - First]; !Barrier || A.Order < Barrier->Order) Barrier = &A;
+  for (const FlowGraph::Block &Block : Graph.Blocks)
+    for (const Access &A : Block.Accesses)
+      if (bitOf(A) && A.What == Access::Read)
+        if (const Access *&Barrier = Barriers[A.Variable - First];
+            !Barrier || A.Order < Barrier->Order)
+          Barrier = &A;
   findUnwrittenReads();
   findDoomedBranches(Written);
 

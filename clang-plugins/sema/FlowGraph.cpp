@@ -112,7 +112,7 @@ private:
   FlowGraph &Graph;
   BlockID Current = 0, BreakTarget = 0, ContinueTarget = 0, AnyAddressedLabel = 0;
   OpenSwitch *Switch = nullptr;
-unsigned AccessCount = 0;
+  unsigned AccessCount = 0;
   llvm::DenseMap<const LabelDecl *, BlockID> Labels;
   llvm::DenseMap<const Decl *, unsigned> VariableNumbers;
 };

@@ -21,7 +21,7 @@ struct FlowGraph {
     enum Action : uint8_t { Declare, Read, Write } What;
     unsigned Variable; ///< An index into Variables.
     SourceLocation Loc;
-unsigned Order; ///< Rises through the text.
+    unsigned Order; ///< Rises through the text.
   };
 
   struct Block {

@@ -95,9 +95,9 @@ static StringRef conversionFor(QualType T, Family Kind) {
     return "";
   using enum BuiltinKind;
   static constexpr std::pair<BuiltinKind, llvm::StringLiteral> Usual[] = {
-      {Short, "%hd"},  {UShort, "%hu"},     {Int, "%d"},        {UInt, "%u"},
-      {Long, "%ld"},   {ULong, "%lu"},      {LongLong, "%lld"}, {ULongLong, "%llu"},
-      {Float, "%f"},   {Double, "%lf"},     {LongDouble, "%Lf"}};
+      {Short, "%hd"}, {UShort, "%hu"}, {Int, "%d"},        {UInt, "%u"},
+      {Long, "%ld"},  {ULong, "%lu"},  {LongLong, "%lld"}, {ULongLong, "%llu"},
+      {Float, "%f"},  {Double, "%lf"}, {LongDouble, "%Lf"}};
   for (auto [Type, Conversion] : Usual)
     if (T->arithmeticKind() == Type)
       return Type == Double && Kind == Family::Print ? "%f" : Conversion;
