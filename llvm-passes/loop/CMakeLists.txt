@@ -1,11 +1,14 @@
 target_sources(sysuPasses PRIVATE
   Accumulator.cpp
+  Batch.cpp
   CarryStores.cpp
   ComputeOnce.cpp
   Delete.cpp
   ExitValues.cpp
+  HugePages.cpp
   InductionVariables.cpp
   InvariantMotion.cpp
+  Lanes.cpp
   LoopCopy.cpp
   LoopDriver.cpp
   LoopFacts.cpp
@@ -25,6 +28,7 @@ target_sources(sysuPasses PRIVATE
   arith/BitFormula.cpp
   arith/BitLoops.cpp
   arith/Diagrams.cpp
+  arith/FloorModulo.cpp
   arith/Halving.cpp
   arith/ModularStep.cpp
   arith/ModularSum.cpp

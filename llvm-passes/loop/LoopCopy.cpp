@@ -38,6 +38,7 @@ LoopCopy LoopCopy::version(Loop &L, Value *Condition) {
   auto *Entry = BasicBlock::Create(Guard->getContext(), "version", Guard->getParent(), Header);
   BranchInst::Create(Header, Entry)->setDebugLoc(Guard->getTerminator()->getDebugLoc());
   Header->replacePhiUsesWith(Preheader, Entry);
+ Copy.Entry = Entry;
   branchOn(*Guard, Condition, Entry, Preheader);
   return Copy;
 }
@@ -47,7 +48,8 @@ LoopCopy LoopCopy::peel(Loop &L) {
   LoopCopy Copy(L, "");
   BasicBlock *Header = Copy[L.getHeader()];
   Instruction *Backedge = Copy[L.getLoopLatch()]->getTerminator();
-  Entry->getTerminator()->setSuccessor(0, Header);
+  Copy.Entry = Entry;
+ Entry->getTerminator()->setSuccessor(0, Header);
   Backedge->replaceSuccessorWith(Header, Preheader);
   Backedge->setMetadata(LLVMContext::MD_loop, nullptr);
 

@@ -23,6 +23,8 @@ public:
   }
 
   llvm::ArrayRef<llvm::BasicBlock *> blocks() const { return Blocks; }
+  /// The block that enters the copy, and nothing else.
+  llvm::BasicBlock *entry() const { return Entry; }
 
 private:
   /// The copy leaves to the original's exit blocks, and has no way in yet.
@@ -30,6 +32,7 @@ private:
 
   std::unique_ptr<llvm::ValueToValueMapTy> Map;
   llvm::SmallVector<llvm::BasicBlock *> Blocks;
+ llvm::BasicBlock *Entry = nullptr;
 };
 
 /// Puts an empty block between the preheader and the header, and returns the old preheader.

@@ -69,6 +69,21 @@ const SCEVAddRecExpr *LoopContext::getAffine(Value *V, const Loop &L) const {
   return Recurrence && Recurrence->getLoop() == &L && Recurrence->isAffine() ? Recurrence : nullptr;
 }
 
+ConstantInt *LoopContext::getConstantStride(Value *V, const Loop &L) const {
+  const SCEVAddRecExpr *Recurrence = getAffine(V, L);
+  auto *Stride = Recurrence ? dyn_cast<SCEVConstant>(Recurrence->getOperand(1)) : nullptr;
+  return Stride ? Stride->getValue() : nullptr;
+}
+
+const SCEVAddRecExpr *LoopContext::getSweep(Instruction &Access, const Loop &L) const {
+  Type *Ty = getLoadStoreType(&Access);
+  if (Access.isAtomic() || Access.isVolatile() || Ty->isScalableTy() || !DL.typeSizeEqualsStoreSize(Ty))
+    return nullptr;
+  Value *Address = getLoadStorePointerOperand(&Access);
+  ConstantInt *Stride = getConstantStride(Address, L);
+  return Stride && Stride->getValue().abs() == DL.getTypeStoreSize(Ty).getFixedValue() ? getAffine(Address, L) : nullptr;
+}
+
 static PreservedAnalyses onlyTreesPreserved() {
   return PreservedAnalyses().preserve<DominatorTreeAnalysis>().preserve<LoopAnalysis>();
 }

@@ -35,6 +35,12 @@ struct LoopContext {
   /// \p V as {Start,+,Step} in \p L, or null.
   const llvm::SCEVAddRecExpr *getAffine(llvm::Value *V, const llvm::Loop &L) const;
 
+  /// That step, if it is a constant.
+  llvm::ConstantInt *getConstantStride(llvm::Value *V, const llvm::Loop &L) const;
+  /// The address of the plain load or store \p Access, if each iteration touches the element next
+  /// to the last; or null.
+  const llvm::SCEVAddRecExpr *getSweep(llvm::Instruction &Access, const llvm::Loop &L) const;
+
   const char *PassName;
   const llvm::DataLayout &DL;
   llvm::DominatorTree &DT;

@@ -51,20 +51,15 @@ bool IdiomFinder::mayCall(LibFunc Callee) const {
   return !Own || Own->isDeclaration();
 }
 
-/// The address of \p Access, if each iteration touches the element next to the last.
+/// The address of \p Access, if it runs in each iteration and covers a contiguous range.
 const SCEVAddRecExpr *IdiomFinder::getSweep(Instruction &Access) const {
   Type *Ty = getLoadStoreType(&Access);
-  if (Access.isAtomic() || Access.isVolatile() || Ty->isScalableTy() || Ty->isAggregateType() ||
-      !Ctx.DL.typeSizeEqualsStoreSize(Ty) || Ctx.DL.isNonIntegralPointerType(Ty) ||
+  if (Ty->isAggregateType() || Ctx.DL.isNonIntegralPointerType(Ty) ||
       getLoadStoreAddressSpace(&Access) != 0 || Ctx.LI.getLoopFor(Access.getParent()) != &L ||
       !Ctx.DT.dominates(Access.getParent(), L.getLoopLatch()))
     return nullptr;
-  const SCEVAddRecExpr *Sweep = Ctx.getAffine(getLoadStorePointerOperand(&Access), L);
-  auto *Step = Sweep ? dyn_cast<SCEVConstant>(Sweep->getOperand(1)) : nullptr;
-  return Step && Step->getAPInt().abs() == Ctx.DL.getTypeStoreSize(Ty).getFixedValue() &&
-                 Ctx.canExpand(Sweep->getStart(), L)
-             ? Sweep
-             : nullptr;
+  const SCEVAddRecExpr *Sweep = Ctx.getSweep(Access, L);
+  return Sweep && Ctx.canExpand(Sweep->getStart(), L) ? Sweep : nullptr;
 }
 
 const SCEV *IdiomFinder::lowestAddress(const SCEVAddRecExpr *Sweep) const {

@@ -132,9 +132,9 @@ static LoopRewrite planVersioning(Loop &L, LoopContext &Ctx) {
     Value *Safe = Builder.getTrue();
     for (const Counter &C : Counters)
       Safe = Builder.CreateAnd(emitCannotWrap(C, Builder), Safe);
-    BasicBlock *Guard = L.getLoopPreheader();
+    
     LoopCopy Fast = LoopCopy::version(L, Safe);
-    Builder.SetInsertPoint(Guard->getTerminator());
+    Builder.SetInsertPoint(Fast.entry()->getTerminator());
     for (const Counter &C : Counters)
       recordNoWrap(C, Fast, Builder);
     markAsFallback(L);

@@ -8,12 +8,12 @@
 // The vector loop only skips iterations that do nothing; the original decides how the loop ends. It
 // reads no byte outside the object. Short searches end in the first iterations and pay nothing.
 
+#include "loop/Lanes.h"
 #include "loop/LoopCopy.h"
 #include "loop/LoopFacts.h"
 #include "loop/ReadableRange.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -67,13 +67,10 @@ private:
 } // namespace
 
 bool Search::analyseLoad(LoadInst &Load, LoopContext &Ctx) {
-  const SCEVAddRecExpr *Address = Ctx.getAffine(Load.getPointerOperand(), L);
-  auto *Stride = Address ? dyn_cast<SCEVConstant>(Address->getOperand(1)) : nullptr;
-  uint64_t Bits = Load.getType()->getPrimitiveSizeInBits();
-  if (!Load.isSimple() || !Stride || Bits < 8 || !isPowerOf2_64(Bits) ||
-      Stride->getAPInt().abs() != Bits / 8)
+  const SCEVAddRecExpr *Address = Ctx.getSweep(Load, L);
+  if (!Address || !isPowerOf2_32(Load.getType()->getScalarSizeInBits()))
     return false;
-  bool Upward = !Stride->getAPInt().isNegative();
+  bool Upward = Ctx.SE.isKnownPositive(Address->getOperand(1));
   std::optional<ReadableRange> Range = ReadableRange::find(Load, Upward, L, Ctx);
   if (Range)
     Streams.insert({&Load, {Upward, *Range}});
@@ -84,7 +81,7 @@ bool Search::analyseLoad(LoadInst &Load, LoopContext &Ctx) {
 
 bool Search::canWiden(Value *V, LoopContext &Ctx) {
   Type *Ty = V->getType();
-  if ((!Ty->isIntegerTy() && !Ty->isFloatTy() && !Ty->isDoubleTy()) || Ty->getScalarSizeInBits() > 64)
+  if (!fitsInLane(Ty))
     return false;
   if (L.isLoopInvariant(V) || !Checked.insert(V).second)
     return true;
@@ -94,9 +91,7 @@ bool Search::canWiden(Value *V, LoopContext &Ctx) {
     return Strides.contains(Phi);
   if (auto *Load = dyn_cast<LoadInst>(I))
     return analyseLoad(*Load, Ctx);
-  return isa<BinaryOperator, UnaryOperator, CmpInst, CastInst, SelectInst>(I) &&
-         I->getOpcode() != Instruction::FRem && isSafeToSpeculativelyExecuteWithVariableReplaced(I) &&
-         all_of(I->operands(), [&](Value *Operand) { return canWiden(Operand, Ctx); });
+  return isLaneWise(*I) && all_of(laneOperands(*I), [&](Value *Operand) { return canWiden(Operand, Ctx); });
 }
 
 bool Search::analyseExits(LoopContext &Ctx) {
@@ -119,20 +114,15 @@ bool Search::analyseExits(LoopContext &Ctx) {
 
 bool Search::analyse(LoopContext &Ctx) {
   if (!L.isInnermost() || hasSideEffects(L) || !mayGrow(L) || codeSize(L, Ctx.TTI) > MaxSize ||
-      (hasVectorizeTransformation(&L) & TM_Disable) ||
-      L.getHeader()->getParent()->hasFnAttribute(Attribute::NoImplicitFloat))
+      (hasVectorizeTransformation(&L) & TM_Disable) )
     return false;
   IndexTy = Ctx.DL.getIntPtrType(L.getHeader()->getContext());
-  for (PHINode &Phi : L.getHeader()->phis()) {
-    const SCEVAddRecExpr *Counter = Ctx.getAffine(&Phi, L);
-    auto *Stride = Counter ? dyn_cast<SCEVConstant>(Counter->getOperand(1)) : nullptr;
-    if (!Stride)
+  for (PHINode &Phi : L.getHeader()->phis())
+    if (!(Strides[&Phi] = Ctx.getConstantStride(&Phi, L)))
       return false;
-    Strides[&Phi] = Stride->getValue();
-  }
   if (!analyseExits(Ctx) || Streams.empty())
     return false;
-  unsigned RegisterBits = Ctx.TTI.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector);
+  unsigned RegisterBits = vectorBits(*L.getHeader()->getParent(), Ctx.TTI);
   Lanes = std::min(MaxLanes, bit_floor(2 * RegisterBits / WidestBits));
   unsigned Bound = Ctx.SE.getSmallConstantMaxTripCount(&L);
   return Lanes >= MinLanes && (Bound == 0 || Bound >= 2 * Lanes);
@@ -167,25 +157,16 @@ Value *Search::widenLoad(LoadInst &Load, Value *Index, IRBuilder<> &Builder) {
 Value *Search::widen(Value *V, Value *Index, IRBuilder<> &Builder) {
   if (Value *Known = Wide.lookup(V))
     return Known;
-  auto *WideTy = FixedVectorType::get(V->getType(), Lanes);
+  
   Value *Result = nullptr;
   if (L.isLoopInvariant(V)) {
     Result = Builder.CreateVectorSplat(Lanes, V);
   } else if (auto *Load = dyn_cast<LoadInst>(V)) {
     Result = widenLoad(*Load, Index, Builder);
   } else if (auto *Phi = dyn_cast<PHINode>(V)) {
-    SmallVector<Constant *> Offsets;
-    for (unsigned Lane = 0; Lane < Lanes; ++Lane)
-      Offsets.push_back(ConstantInt::get(V->getType(), Strides[Phi]->getValue() * Lane));
-    Result = Builder.CreateAdd(Builder.CreateVectorSplat(Lanes, advance(*Phi, Index, Builder)),
-                               ConstantVector::get(Offsets));
+    Result = emitSequence(advance(*Phi, Index, Builder), Strides[Phi]->getValue(), Lanes, Builder);
   } else {
-    Instruction *Copy = cast<Instruction>(V)->clone();
-    Copy->mutateType(WideTy);
-    Copy->dropUnknownNonDebugMetadata();
-    for (Use &Operand : Copy->operands())
-      Operand = widen(Operand, Index, Builder);
-    Result = Builder.Insert(Copy);
+    Result = widenInstruction(*cast<Instruction>(V), Lanes, [&](Value *Operand) { return widen(Operand, Index, Builder); }, Builder);
   }
   return Wide[V] = Result;
 }
@@ -240,8 +221,8 @@ void Search::rewrite() {
   branchOn(*Next, Builder.CreateICmpNE(Further, Skippable), Probe, Resume);
 
   Builder.SetInsertPoint(Found->getTerminator());
-  auto FirstLane = Found->getDataLayout().isBigEndian() ? Intrinsic::ctlz : Intrinsic::cttz;
-  Value *Lane = Builder.CreateBinaryIntrinsic(FirstLane, Matches, Builder.getTrue());
+  
+  Value *Lane = Builder.CreateBinaryIntrinsic(Intrinsic::cttz, Matches, Builder.getTrue());
   Value *AtMatch = Builder.CreateNUWAdd(Index, Builder.CreateZExt(Lane, IndexTy));
 
   Builder.SetInsertPoint(Resume->getTerminator());

@@ -45,9 +45,12 @@ static void addArithmetic(FunctionPassManager &FPM) {
   addCounting(FPM);
   FPM.addPass(LoopSearchPass());
   FPM.addPass(CarryStoresPass());
-  FPM.addPass(HalvingPass());
+  FPM.addPass(LoopBatchPass());
+ FPM.addPass(HalvingPass());
+ FPM.addPass(FloorModuloPass());
   FPM.addPass(ModularStepPass());
   FPM.addPass(ReciprocalPass());
+ FPM.addPass(HugePagesPass());
 }
 
 void sysu::addLoopRewrites(FunctionPassManager &FPM) {
