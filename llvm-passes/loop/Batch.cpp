@@ -19,6 +19,8 @@
 #include "loop/LoopCopy.h"
 #include "loop/LoopFacts.h"
 
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -26,7 +28,7 @@ using namespace sysu;
 
 namespace {
 
-constexpr unsigned MinVectorBits = 256, MinLanes = 8, MaxLanes = 64;
+constexpr unsigned MinVectorBits = 256, MaxVectorBits = 512;
 constexpr unsigned MaxValues = 64, MaxState = 6, MaxOuterBlocks = 64, MinInnerIterations = 16;
 /// A lane that never ends must not keep the iterations before it from their effects.
 constexpr unsigned MaxSteps = 1 << 16;
@@ -38,9 +40,16 @@ public:
   bool analyse(LoopContext &Ctx);
   void rewrite(Value *Backedges);
 
-  unsigned Lanes = 0;
+  unsigned iterations() const { return Groups * Lanes; }
 
 private:
+  /// The lanes of one register, after a step.
+  struct Group {
+    Value *Running;
+    /// For each inner phi, its value in the first iteration that the lane has not run.
+    SmallVector<Value *, 4> Reached;
+  };
+
   bool canWiden(Value *V, LoopContext &Ctx);
   bool canMaskBlock(BasicBlock *BB, LoopContext &Ctx);
   bool canMaskEdges(BasicBlock *From, LoopContext &Ctx);
@@ -48,9 +57,9 @@ private:
   Value *widen(Value *V, IRBuilder<> &Builder);
   Value *maskOfBlock(BasicBlock *BB, IRBuilder<> &Builder);
   Value *maskOfEdge(BasicBlock *From, BasicBlock *To, IRBuilder<> &Builder);
-  Value *emitWantedLanes(Value *IterationsLeft, IRBuilder<> &Builder);
-  SmallVector<Value *> emitVectorLoop(BasicBlock *Setup, BasicBlock *Body, BasicBlock *Done,
-                                      Value *Wanted);
+  Group emitGroup(unsigned FirstLane, Value *IterationsLeft, BasicBlock *Setup, BasicBlock *Body);
+  SmallVector<Group, 4> emitVectorLoop(Value *IterationsLeft, BasicBlock *Setup, BasicBlock *Body,
+                                       BasicBlock *Done);
 
   Loop &Outer, &Inner;
   SmallVector<Loop::Edge> Exits;
@@ -58,10 +67,10 @@ private:
   SmallPtrSet<PHINode *, 2> Sums;
   /// The blocks that run in each iteration of their loop that does not exit.
   SmallPtrSet<BasicBlock *, 8> Unconditional;
-  SmallDenseMap<Value *, ConstantInt *> Strides;
+  SmallMapVector<Value *, ConstantInt *, 2> Strides;
   SmallSetVector<Value *, 16> Checked;
-  unsigned WidestBits = 32;
-  /// Vectors of values, and masks of blocks.
+  unsigned WidestBits = 32, Lanes = 0, Groups = 0;
+  /// For the group being emitted: vectors of values, and masks of blocks.
   SmallDenseMap<Value *, Value *> Wide;
 };
 
@@ -104,7 +113,7 @@ bool Batch::canWiden(Value *V, LoopContext &Ctx) {
 }
 
 bool Batch::analyse(LoopContext &Ctx) {
-  unsigned Bits = vectorBits(*Outer.getHeader()->getParent(), Ctx.TTI);
+  unsigned Bits = std::min(MaxVectorBits, vectorBits(*Outer.getHeader()->getParent(), Ctx.TTI));
   auto Phis = Inner.getHeader()->phis();
   if (Bits < MinVectorBits || !Inner.isInnermost() || !Inner.isLoopSimplifyForm() ||
       hasSideEffects(Inner) || !mayGrow(Inner) || range_size(Phis) > MaxState ||
@@ -121,10 +130,11 @@ bool Batch::analyse(LoopContext &Ctx) {
       !all_of(Phis, [&](PHINode &Phi) { return canWiden(&Phi, Ctx); }) ||
       !all_of(Exits, [&](Loop::Edge Exit) { return canMaskEdges(Exit.first, Ctx); }))
     return false;
-  // Several registers for each value hide the latency of a step, where there are enough of them.
-  Lanes = std::min(MaxLanes, bit_floor((Bits > MinVectorBits ? 4 : 2) * Bits / WidestBits));
+  Lanes = bit_floor(Bits / WidestBits);
+  // Several groups hide the latency of a step, where there are registers for them.
+  Groups = Ctx.TTI.getNumberOfRegisters(Ctx.TTI.getRegisterClassForType(/*Vector=*/true)) > 16 ? 4 : 2;
   unsigned OuterBound = Ctx.SE.getSmallConstantMaxTripCount(&Outer);
-  return !Strides.empty() && Lanes >= MinLanes && (OuterBound == 0 || OuterBound >= Lanes / 2);
+  return !Strides.empty() && (OuterBound == 0 || OuterBound >= iterations() / 2);
 }
 
 Value *Batch::maskOfEdge(BasicBlock *From, BasicBlock *To, IRBuilder<> &Builder) {
@@ -153,9 +163,7 @@ Value *Batch::widen(Value *V, IRBuilder<> &Builder) {
   if (Value *Known = Wide.lookup(V))
     return Known;
   Value *Result = nullptr;
-  if (ConstantInt *Stride = Strides.lookup(V)) {
-    Result = emitSequence(V, Stride->getValue(), Lanes, Builder);
-  } else if (Outer.isLoopInvariant(V)) {
+  if (Outer.isLoopInvariant(V)) {
     Result = Builder.CreateVectorSplat(Lanes, V);
   } else if (auto *Merge = dyn_cast<PHINode>(V)) {
     for (auto [Incoming, From] : zip(Merge->incoming_values(), Merge->blocks())) {
@@ -170,51 +178,64 @@ Value *Batch::widen(Value *V, IRBuilder<> &Builder) {
   return Wide[V] = Result;
 }
 
-/// One bit for each lane whose outer iteration exists and enters the inner loop.
-Value *Batch::emitWantedLanes(Value *IterationsLeft, IRBuilder<> &Builder) {
-  Type *BitsTy = Builder.getIntNTy(Lanes);
-  Value *Missing = Builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, Builder.getInt64(Lanes - 1), IterationsLeft);
-  Value *Existing = Builder.CreateLShr(Constant::getAllOnesValue(BitsTy), Builder.CreateTrunc(Missing, BitsTy));
-  Value *Entering = Builder.CreateFreeze(maskOfBlock(Inner.getLoopPreheader(), Builder));
-  return Builder.CreateAnd(Existing, Builder.CreateBitCast(Entering, BitsTy));
-}
-
-/// Returns the state that the lanes have reached. One that would exit keeps its state, and so would
-/// exit again in every later step.
-SmallVector<Value *> Batch::emitVectorLoop(BasicBlock *Setup, BasicBlock *Body, BasicBlock *Done,
-                                           Value *Wanted) {
+Batch::Group Batch::emitGroup(unsigned FirstLane, Value *IterationsLeft, BasicBlock *Setup,
+                              BasicBlock *Body) {
   IRBuilder<> Before(Setup->getTerminator()), Builder(Body->getTerminator());
-  Builder.SetCurrentDebugLocation(Inner.getStartLoc());
+  Wide.clear();
+  for (auto [Counter, Stride] : Strides)
+    Wide[Counter] = emitSequence(Before.CreateAdd(Counter, Before.getInt(Stride->getValue() * FirstLane)),
+                                 Stride->getValue(), Lanes, Before);
   for (Value *V : Checked)
     if (!isa<BasicBlock>(V) && Inner.isLoopInvariant(V))
       widen(V, Before);
-  PHINode *Steps = Builder.CreatePHI(Builder.getInt32Ty(), 2, "steps");
-  for (PHINode &Phi : Inner.getHeader()->phis()) {
-    PHINode *State = Builder.CreatePHI(FixedVectorType::get(Phi.getType(), Lanes), 2, Phi.getName());
-    State->addIncoming(Sums.contains(&Phi) ? Constant::getNullValue(State->getType())
-                                           : widen(startOf(Phi, Inner), Before),
-                       Setup);
-    Wide[&Phi] = State;
-  }
-  SmallVector<Value *> ExitMasks, Reached;
-  for (auto [From, To] : Exits)
-    ExitMasks.push_back(Builder.CreateFreeze(maskOfEdge(From, To, Builder)));
-  Value *Stays = Builder.CreateNot(Builder.CreateOr(ExitMasks));
-  for (PHINode &Phi : Inner.getHeader()->phis()) {
-    Value *Next = widen(nextOf(Phi, Inner), Builder);
-    Reached.push_back(Builder.CreateSelect(Stays, Next, Wide[&Phi]));
-    cast<PHINode>(Wide[&Phi])->addIncoming(Reached.back(), Body);
-  }
+  auto NewPhi = [&](Value *Initial) {
+    PHINode *Phi = PHINode::Create(Initial->getType(), 2, "", Body->begin());
+    Phi->addIncoming(Initial, Setup);
+    return Phi;
+  };
+  for (PHINode &Phi : Inner.getHeader()->phis())
+    Wide[&Phi] = NewPhi(Sums.contains(&Phi) ? Constant::getNullValue(FixedVectorType::get(Phi.getType(), Lanes))
+                                            : widen(startOf(Phi, Inner), Before));
 
+  Value *Exists = Before.CreateICmpULE(emitSequence(Before.getInt32(FirstLane), APInt(32, 1), Lanes, Before),
+                                       Before.CreateVectorSplat(Lanes, IterationsLeft));
+  PHINode *WasRunning = NewPhi(Before.CreateAnd(Exists, Before.CreateFreeze(maskOfBlock(Inner.getLoopPreheader(), Before))));
+  Group Result{WasRunning, {}};
+  for (auto [From, To] : Exits)
+    Result.Running = Builder.CreateLogicalAnd(Result.Running, Builder.CreateNot(maskOfEdge(From, To, Builder)));
+  WasRunning->addIncoming(Result.Running, Body);
+
+  // A lane that has stopped goes on computing, so that no step waits for the exit tests before it.
+  for (PHINode &Phi : Inner.getHeader()->phis()) {
+    auto *State = cast<PHINode>(Wide[&Phi]);
+    PHINode *Kept = Sums.contains(&Phi) ? State : NewPhi(State->getIncomingValue(0));
+    Value *Next = widen(nextOf(Phi, Inner), Builder);
+    Result.Reached.push_back(Builder.CreateSelect(Result.Running, Next, Kept));
+    Kept->addIncoming(Result.Reached.back(), Body);
+    if (Kept != State)
+      State->addIncoming(Next, Body);
+  }
+  return Result;
+}
+
+SmallVector<Batch::Group, 4> Batch::emitVectorLoop(Value *IterationsLeft, BasicBlock *Setup,
+                                                   BasicBlock *Body, BasicBlock *Done) {
+  SmallVector<Group, 4> All;
+  IRBuilder<> Builder(Body->getTerminator());
+  Type *Int = Builder.getInt32Ty();
+  PHINode *Steps = Builder.CreatePHI(Int, 2, "steps");
+  for (unsigned FirstLane = 0; FirstLane < iterations(); FirstLane += Lanes)
+    All.push_back(emitGroup(FirstLane, IterationsLeft, Setup, Body));
+
+  // The last few are finished faster by the scalar loop.
+  Value *Running = Builder.CreateOr(map_to_vector(All, [](const Group &G) { return G.Running; }));
+  Value *Bits = Builder.CreateZExt(Builder.CreateBitCast(Builder.CreateFreeze(Running), Builder.getIntNTy(Lanes)), Int);
+  Value *IsBusy = Builder.CreateICmpUGT(Builder.CreateUnaryIntrinsic(Intrinsic::ctpop, Bits), Builder.getInt32(std::max(Lanes / 4, 1U)));
   Value *NextSteps = Builder.CreateAdd(Steps, Builder.getInt32(1));
   Steps->addIncoming(Builder.getInt32(0), Setup);
   Steps->addIncoming(NextSteps, Body);
-  Value *Busy = Builder.CreateUnaryIntrinsic(
-      Intrinsic::ctpop, Builder.CreateAnd(Builder.CreateBitCast(Stays, Wanted->getType()), Wanted));
-  Value *IsWorthIt = Builder.CreateICmpUGT(Busy, ConstantInt::get(Busy->getType(), Lanes / 16 + 1));
-  branchOn(*Body, Builder.CreateAnd(IsWorthIt, Builder.CreateICmpNE(NextSteps, Builder.getInt32(MaxSteps))),
-           Body, Done);
-  return Reached;
+  branchOn(*Body, Builder.CreateAnd(IsBusy, Builder.CreateICmpNE(NextSteps, Builder.getInt32(MaxSteps))), Body, Done);
+  return All;
 }
 
 void Batch::rewrite(Value *Backedges) {
@@ -222,7 +243,7 @@ void Batch::rewrite(Value *Backedges) {
   Function &F = *Header->getParent();
   auto NewBlock = [&](const char *Name, BasicBlock *Next) {
     auto *BB = BasicBlock::Create(F.getContext(), Name, &F, Header->getNextNode());
-    BranchInst::Create(Next ? Next : BB, BB);
+    BranchInst::Create(Next ? Next : BB, BB)->setDebugLoc(Inner.getStartLoc());
     return BB;
   };
   IRBuilder<> Builder(Header, Header->begin());
@@ -235,23 +256,25 @@ void Batch::rewrite(Value *Backedges) {
   BasicBlock *Done = NewBlock("batch.done", nullptr);
   BasicBlock *Body = NewBlock("batch.step", Done), *Setup = NewBlock("batch", Body);
   Builder.SetInsertPoint(Setup->getTerminator());
-  Builder.SetCurrentDebugLocation(Inner.getStartLoc());
+  
   
   Value *Last = Builder.CreateZExt(Builder.CreateFreeze(Backedges), Builder.getInt64Ty());
-  SmallVector<Value *> Reached =
-      emitVectorLoop(Setup, Body, Done, emitWantedLanes(Builder.CreateSub(Last, Iteration), Builder));
+  Value *Left = Builder.CreateBinaryIntrinsic(Intrinsic::umin, Builder.CreateSub(Last, Iteration), Builder.getInt64(iterations()));
+  auto Results = emitVectorLoop(Builder.CreateTrunc(Left, Builder.getInt32Ty()), Setup, Body, Done);
 
   BasicBlock *Rest = Header->splitBasicBlock(Header->getFirstNonPHIIt());
   Builder.SetInsertPoint(Header->getTerminator());
-  Value *Lane = Builder.CreateAnd(Iteration, Lanes - 1, "lane");
+  Value *Lane = Builder.CreateAnd(Iteration, iterations() - 1, "lane");
   branchOn(*Header, Builder.CreateIsNull(Lane), Setup, Rest);
   Done->getTerminator()->setSuccessor(0, Rest);
 
   Builder.SetInsertPoint(Inner.getLoopPreheader()->getTerminator());
-  for (auto [Phi, Vector] : zip(Inner.getHeader()->phis(), Reached)) {
-    Align Alignment = F.getDataLayout().getPrefTypeAlign(Phi.getType());
-    AllocaInst *Buffer = IRBuilder<>(&F.getEntryBlock().front()).CreateAlloca(ArrayType::get(Phi.getType(), Lanes));
-    IRBuilder<>(Done->getTerminator()).CreateAlignedStore(Vector, Buffer, Alignment);
+  IRBuilder<> Store(Done->getTerminator());
+  for (auto [Index, Phi] : enumerate(Inner.getHeader()->phis())) {
+    AllocaInst *Buffer = IRBuilder<>(&F.getEntryBlock().front()).CreateAlloca(ArrayType::get(Phi.getType(), iterations()));
+    for (auto [Number, G] : enumerate(Results))
+      Store.CreateAlignedStore(G.Reached[Index], Store.CreateConstInBoundsGEP1_32(Phi.getType(), Buffer, Number * Lanes),
+                               F.getDataLayout().getABITypeAlign(Phi.getType()));
     Value *Start = Builder.CreateLoad(Phi.getType(), Builder.CreateInBoundsGEP(Phi.getType(), Buffer, Lane));
     if (Sums.contains(&Phi))
       Start = Builder.CreateAdd(startOf(Phi, Inner), Start);
@@ -270,7 +293,7 @@ static LoopRewrite planBatch(Loop &Outer, LoopContext &Ctx) {
     const SCEV *Backedges = Ctx.SE.getBackedgeTakenCount(&Outer);
     if (!Ctx.canExpand(Backedges, Outer) || Backedges->getType()->getIntegerBitWidth() > 64)
       return nullptr;
-    Ctx.report(*Inner, "Batched", "runs for " + Twine(B.Lanes) + " outer iterations at a time");
+    Ctx.report(*Inner, "Batched", "runs for " + Twine(B.iterations()) + " outer iterations at a time");
     return [B = std::move(B), Count = Ctx.expand(Backedges, Outer)]() mutable { B.rewrite(Count); };
   }
   return nullptr;
