@@ -2,6 +2,7 @@ target_sources(sysuPasses PRIVATE
   Attributes.cpp
   Calls.cpp
   Changes.cpp
+  Countdown.cpp
   DeadArguments.cpp
   DeadGlobals.cpp
   Declarations.cpp
@@ -15,10 +16,12 @@ target_sources(sysuPasses PRIVATE
   MemoTable.cpp
   Memoise.cpp
   PointerUses.cpp
+  PrefetchChains.cpp
   RecursionToLoop.cpp
   Residues.cpp
   ReuseCalls.cpp
   Specialise.cpp
   Stages.cpp
+  SteadyState.cpp
   WholeProgram.cpp
 )

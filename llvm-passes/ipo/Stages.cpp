@@ -85,7 +85,12 @@ void sysu::extendWithIPOPasses(PassBuilder &PB) {
       });
   PB.registerOptimizerLastEPCallback(
       [=](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase) {
-        if (WantsSpeed(Level))
-          MPM.addPass(createModuleToFunctionPassAdaptor(FixedPointPass()));
+        if (!WantsSpeed(Level))
+          return;
+        FunctionPassManager Finished;
+        Finished.addPass(FixedPointPass());
+        Finished.addPass(SteadyStatePass());
+        Finished.addPass(PrefetchChainsPass());
+        MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Finished)));
       });
 }

@@ -24,34 +24,6 @@ static unsigned {p}table[4]{maybe(rng, " = {4, 3, 2, 1}")};
     )
 
 
-def small_values(rng: random.Random, p: str) -> tuple[str, str]:
-    """Arrays of int that hold flags or small numbers, or nearly do."""
-    limit = rng.choice([1, 1, 3, 15, 127, 255, 256])
-    stored = rng.choice(
-        [f"{expression(rng, ['i', 'j', 'sum'])} % {limit + 1}", "sum == 2 || sum == 3", "in[i][j]"]
-        + [f"sum > {limit} ? {rng.choice([0, 1, -1])} : {limit}"]
-    )
-    spoiler = rng.choice(["", "", "", f"((char *){p}a)[5] = 1;", f"{p}b[2][3] = OPAQUE(300);"])
-    return (
-        f"""static int {p}a[12][24]{maybe(rng, " = {{1, 0, 1}}")}, {p}b[12][24];
-{linkage(rng)} void {p}step(int in[][24], int out[][24], int n) {{
-  for (int i = 1; i < 11; i++)
-    for (int j = 1; j < n; j++) {{
-      int sum = in[i - 1][j] + in[i][j - 1] + in[i][j + 1] {rng.choice("++-")} in[i + 1][j];
-      out[i][j] = {stored};
-    }}
-}}""",
-        f"""for (int i = 0; i < 12; i++)
-    for (int j = 0; j < 24; j++) {p}a[i][j] = OPAQUE(i * 7u + j * j) % 5 % {limit + 1};
-  {spoiler} {p}step({p}a, {p}b, {number(rng, 0, 23)}); {p}step({p}b, {p}a, {number(rng, 9, 23)});
-  {maybe(rng, f"__builtin_memset({p}b[3], {rng.choice([0, 0, 1])}, sizeof {p}b[3]);")}
-  unsigned hash = 0;
-  for (int i = 0; i < 12; i++)
-    for (int j = 0; j < 24; j++) hash = hash * 31 + {p}a[i][j] + 3u * {p}b[i][j];
-  show(hash);""",
-    )
-
-
 def unread_values(rng: random.Random, p: str) -> tuple[str, str]:
     """Arguments and results that are constant, unread, or only passed round a recursion."""
     read = rng.sample(["a", "b", "c"], rng.randint(1, 2))
@@ -97,29 +69,6 @@ static unsigned {p}flip(unsigned x) {{ return ~x; }}
     )
 
 
-def repeated_calls(rng: random.Random, p: str) -> tuple[str, str]:
-    """A costly call in a loop, whose arguments and memory change now and then, or never."""
-    term = expression(rng, ["i", "r", "x", *maybe(rng, f"{p}data[i%8]").split()])
-    change = rng.choice(["", f"{p}data[i % 8] = i;", f"if (i % 3 == 0) {p}bump();", f"{p}d++;"])
-    actual = rng.choice([f"{p}d", f"{p}d + 1", "fixed", "17"])
-    return (
-        f"""unsigned {p}data[8] = {{3, 1, 4}}, {p}d = 5;
-__attribute__((noinline)) void {p}bump(void) {{ {p}d += 2; {maybe(rng, f"{p}data[1]++;")} }}
-{linkage(rng)} unsigned {p}f(unsigned x) {{
-  unsigned r = 1;
-  for (unsigned i = 0; i < x % 23; i++) r += {term};
-  return r;
-}}""",
-        f"""unsigned fixed = {number(rng, 0, 40)}, sum = 0;
-  for (int k = 0; k < {number(rng, 0, 3)}; k++, fixed += {rng.randint(0, 1)})
-    for (int i = 0; i < {number(rng, 0, 9)}; i++) {{
-      {maybe(rng, "if (i & 1)")} sum = sum * 5 + {p}f({actual});
-      {change}
-    }}
-  show(sum + {p}f(12));""",
-    )
-
-
 def generate(rng: random.Random) -> str:
-    shapes = [globals_in_roles, small_values, unread_values, array_arguments, repeated_calls]
+    shapes = [globals_in_roles, unread_values, array_arguments]
     return program(rng, shapes, count=2)

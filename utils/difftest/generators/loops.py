@@ -25,7 +25,16 @@ def statement(rng: random.Random, p: str, counters: list[str], depth: int) -> st
     element = f"{rng.choice(['a', 'b', p + 'x', p + 'y'])}[{i} + {rng.randint(0, 2)}]"
     value = expression(rng, [*counters, "s", "t", "k", cell, element], rng.randint(0, 2))
     test = rng.choice(
-        ["k & 1", "k > 2", "m < n", f"{i} == 0", f"{i} < 2", f"{element} & 1", "first", "s % 5 == 0"]
+        [
+            "k & 1",
+            "k > 2",
+            "m < n",
+            f"{i} == 0",
+            f"{i} < 2",
+            f"{element} & 1",
+            "first",
+            "s % 5 == 0",
+        ]
     )
     simple = [
         f"s += {value};",

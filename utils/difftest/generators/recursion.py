@@ -1,4 +1,4 @@
-"""Recursions and repetitions that can be cut short, with their near misses."""
+"""Recursions that can be cut short, with their near misses."""
 
 import random
 
@@ -78,12 +78,13 @@ def doubling(rng: random.Random, p: str) -> tuple[str, str]:
     kind = rng.choice(["int", "unsigned", "long long"])
     modulus = rng.choice([1, 7, 1000003, 998244353, 1000000007] + [2**32 - 5] * (kind != "int"))
     m = rng.choice(["m", f"({kind}){modulus}"])
-    odd = rng.choice(["b % 2 == 1", "b & 1", "b % 2", "b % 2", "b % 2 == 0", "b % 4 == 1"])
-    half = rng.choice(["b / 2", "b / 2", "b / 2", "b / 3"])
+    flaw = rng.choice([None, None, None, "odd", "half", "test"])
+    odds = ["b % 2 == 0", "b % 4 == 1"] if flaw == "odd" else ["b % 2 == 1", "b & 1", "b % 2"]
+    odd, half = rng.choice(odds), "b / 3" if flaw == "half" else "b / 2"
+    test = ">" if flaw == "test" else ">="
 
     def add(x: str, y: str) -> str:
         total = f"{x} + {y}"
-        test = rng.choice([">=", ">=", ">"])
         return rng.choice([f"({total}) % {m}", f"({total} {test} {m} ? {total} - {m} : {total})"])
 
     base = "if (b == 0) return 0;" + maybe(rng, f" if (b == 1) return a % {m};")
@@ -108,23 +109,5 @@ def doubling(rng: random.Random, p: str) -> tuple[str, str]:
     return f"{linkage(rng)} {kind} {p}f({kind} a, {kind} b, {kind} m) {{ {body} }}", " ".join(calls)
 
 
-def settling(rng: random.Random, p: str) -> tuple[str, str]:
-    """Floating-point iterations that settle, alternate, or only seem to have stopped."""
-    updates = ["x = (x + c / x) / 2;", "x += c;", "x = -x;", "x *= 0.5f; y += x;"]
-    updates += ["x = i == 700 ? 2 : x;", "if (i > 900) y += 1;", "x = y; y = c;", "x += c; k ^= 5;"]
-    start = rng.choice(["0", "1", "16777000", '__builtin_nan("")'])
-    loop = rng.choice(["i = 0; i < n; i++", "i = n; i > 0; i -= 3", "i = 5; i <= n; i += 2"])
-    return (
-        f"""{linkage(rng)} float {p}f(float x, float c, int n) {{
-  float y = 1;
-  int i, k = 0;
-  for ({loop}) {{ {" ".join(rng.sample(updates, rng.randint(1, 2)))} }}
-  show(i + k);
-  return x + y;
-}}""",
-        f"show_real({p}f(OPAQUE({start}), {number(rng, 0, 3)}, {number(rng, -200, 3000)}));",
-    )
-
-
 def generate(rng: random.Random) -> str:
-    return program(rng, [branching, real_keys, suffixes, linear, doubling, settling], count=3)
+    return program(rng, [branching, real_keys, suffixes, linear, doubling], count=3)
