@@ -3,5 +3,19 @@ target_sources(sysuPasses PRIVATE
   Promote.cpp
   SimplifyCFG.cpp
   Stages.cpp
+  combine/Arithmetic.cpp
+  combine/BitIdioms.cpp
+  combine/Calls.cpp
+  combine/Casts.cpp
   combine/Combiner.cpp
+  combine/ComparePairs.cpp
+  combine/Compares.cpp
+  combine/DemandedBits.cpp
+  combine/Division.cpp
+  combine/Floats.cpp
+  combine/Logic.cpp
+  combine/Memory.cpp
+  combine/Phis.cpp
+  combine/Selects.cpp
+  combine/Shifts.cpp
 )

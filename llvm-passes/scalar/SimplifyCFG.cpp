@@ -122,6 +122,7 @@ static void bypass(BasicBlock &Empty, BasicBlock &Succ) {
   if (MDNode *Hints = Empty.getTerminator()->getMetadata(LLVMContext::MD_loop))
     for (BasicBlock *Pred : Preds)
       Pred->getTerminator()->setMetadata(LLVMContext::MD_loop, Hints);
+  Empty.getTerminator()->dropDbgRecords();
   Empty.getTerminator()->eraseFromParent();
   Empty.replaceAllUsesWith(&Succ);
   Empty.eraseFromParent();

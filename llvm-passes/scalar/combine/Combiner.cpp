@@ -30,6 +30,13 @@ Combiner::Combiner(Function &F, const SimplifyQuery &Query)
 
 KnownBits Combiner::known(const Value *V) const { return computeKnownBits(V, Query); }
 
+ConstantRange Combiner::range(const Value *V, bool Signed) const {
+  KnownBits Bits = known(V);
+  // Only poison has a bit that is both zero and one.
+  return Bits.hasConflict() ? ConstantRange::getFull(Bits.getBitWidth())
+                            : ConstantRange::fromKnownBits(Bits, Signed);
+}
+
 bool Combiner::isWorthRetyping(Type *From, Type *To) const {
   if (!From->isIntegerTy() || !To->isIntegerTy())
     return false;
@@ -96,6 +103,60 @@ static bool moveConstantRight(Instruction &I) {
   return true;
 }
 
+/// A branch on `not c` swaps its targets; a switch on `x + k` moves its cases.
+static Value *combineTerminator(Instruction &I, Combiner &B) {
+  using namespace PatternMatch;
+  Value *X;
+  const APInt *Offset;
+  if (auto *Branch = dyn_cast<BranchInst>(&I);
+      Branch && Branch->isConditional() && match(Branch->getCondition(), m_Not(m_Value(X)))) {
+    Branch->swapSuccessors();
+    B.revisit(Branch->getCondition());
+    Branch->setCondition(X);
+    return &I;
+  }
+  auto *Switch = dyn_cast<SwitchInst>(&I);
+  if (!Switch || !match(Switch->getCondition(), m_Add(m_Value(X), m_APInt(Offset))))
+    return nullptr;
+  for (auto Case : Switch->cases())
+    Case.setValue(B.getInt(Case.getCaseValue()->getValue() - *Offset));
+  return B.setOperand(I, 0, X);
+}
+
+Value *Combiner::applyRules(Instruction &I) {
+  switch (I.getOpcode()) {
+  case Instruction::Add:
+    return combineAdd(cast<BinaryOperator>(I), *this);
+  case Instruction::Sub:
+    return combineSub(cast<BinaryOperator>(I), *this);
+  case Instruction::Mul:
+    return combineMul(cast<BinaryOperator>(I), *this);
+  case Instruction::ICmp:
+    return combineCompare(cast<ICmpInst>(I), *this);
+  case Instruction::Select:
+    return combineSelect(cast<SelectInst>(I), *this);
+  case Instruction::PHI:
+    return combinePhi(cast<PHINode>(I), *this);
+  case Instruction::GetElementPtr:
+    return combineAddress(cast<GetElementPtrInst>(I), *this);
+  case Instruction::Load:
+    return combineLoad(cast<LoadInst>(I), *this);
+  case Instruction::Call:
+    return combineCall(cast<CallInst>(I), *this);
+  default:
+    break;
+  }
+  if (I.isIntDivRem())
+    return combineDivision(cast<BinaryOperator>(I), *this);
+  if (I.isBitwiseLogicOp())
+    return combineLogic(cast<BinaryOperator>(I), *this);
+  if (I.isShift())
+    return combineShift(cast<BinaryOperator>(I), *this);
+  if (I.isCast())
+    return combineCast(cast<CastInst>(I), *this);
+  return I.isTerminator() ? combineTerminator(I, *this) : combineFloat(I, *this);
+}
+
 Value *Combiner::rewrite(Instruction &I) {
   SetInsertPoint(&I);
   Query.CxtI = &I;
@@ -104,7 +165,10 @@ Value *Combiner::rewrite(Instruction &I) {
       return Simpler;
   if (moveConstantRight(I))
     return &I;
-  return nullptr;
+  if (Value *New = applyRules(I))
+    return New;
+  return isa<BinaryOperator, CastInst, CmpInst>(I) ? firstOf(I, foldIntoSelect, foldIntoPhi)
+                                                   : nullptr;
 }
 
 bool Combiner::run(Remarks &Report) {
@@ -126,11 +190,17 @@ bool Combiner::run(Remarks &Report) {
       Changed = true;
     } else if (Value *New = rewrite(*I)) {
       Report.done("Combined", I, Twine("rewrote ") + I->getOpcodeName());
-      revisit(I);
-      if (New == I)
+      if (std::exchange(Retired, nullptr)) {
+        erase(*I);
+      } else if (New == I) {
+        revisit(I);
         revisitUsers(*I);
-      else
+      } else {
         replace(*I, New);
+        // What is left of it goes at once, so that its operands lose the use.
+        if (isInstructionTriviallyDead(I, Query.TLI))
+          erase(*I);
+      }
       Changed = true;
     }
     append_range(Work, reverse(Touched));
