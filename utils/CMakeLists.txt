@@ -23,3 +23,4 @@ add_dependencies(sysu-cc sysy)
 add_dependencies(sysu-cc-shared sysy)
 
 configure_file(cmake/activate.in "${PROJECT_BINARY_DIR}/activate" @ONLY)
+add_subdirectory(rule-check)
