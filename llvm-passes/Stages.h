@@ -4,7 +4,14 @@
 
 #include "Pipeline.h"
 
+#include "llvm/Passes/OptimizationLevel.h"
+
 namespace sysu {
+
+/// Whether a pipeline of LLVM's at \p Level gets the passes that LLVM lacks.
+inline bool wantsSpeed(llvm::OptimizationLevel Level) {
+  return Level.getSpeedupLevel() >= 2 && !Level.isOptimizingForSize();
+}
 
 void addEarlyCleanup(llvm::FunctionPassManager &FPM);
 void addScalarOptimisation(llvm::FunctionPassManager &FPM);

@@ -60,12 +60,9 @@ void sysu::addLateIPO(ModulePassManager &MPM, const PipelineOptions &Options) {
 }
 
 void sysu::extendWithIPOPasses(PassBuilder &PB) {
-  auto WantsSpeed = [](OptimizationLevel Level) {
-    return Level.getSpeedupLevel() >= 2 && !Level.isOptimizingForSize();
-  };
   PB.registerPipelineEarlySimplificationEPCallback(
       [=](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase) {
-        if (!WantsSpeed(Level))
+        if (!wantsSpeed(Level))
           return;
         // LLVM infers attributes too, but later than these passes need them.
         MPM.addPass(createModuleToPostOrderCGSCCPassAdaptor(PostOrderFunctionAttrsPass()));
@@ -75,17 +72,17 @@ void sysu::extendWithIPOPasses(PassBuilder &PB) {
         MPM.addPass(createModuleToFunctionPassAdaptor(ReuseCallsPass()));
       });
   PB.registerScalarOptimizerLateEPCallback([=](FunctionPassManager &FPM, OptimizationLevel Level) {
-    if (WantsSpeed(Level))
+    if (wantsSpeed(Level))
       FPM.addPass(DoublingPass());
   });
   PB.registerOptimizerEarlyEPCallback(
       [=](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase) {
-        if (WantsSpeed(Level))
+        if (wantsSpeed(Level))
           addRecursionPasses(MPM);
       });
   PB.registerOptimizerLastEPCallback(
       [=](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase) {
-        if (!WantsSpeed(Level))
+        if (!wantsSpeed(Level))
           return;
         FunctionPassManager Finished;
         Finished.addPass(FixedPointPass());

@@ -10,10 +10,6 @@
 using namespace llvm;
 using namespace sysu;
 
-static bool wantsSpeed(OptimizationLevel Level) {
-  return Level.getSpeedupLevel() >= 2 && !Level.isOptimizingForSize();
-}
-
 static void addCounting(FunctionPassManager &FPM) {
   FPM.addPass(ExitValuesPass());
   FPM.addPass(LoopDeletePass());
@@ -46,11 +42,11 @@ static void addArithmetic(FunctionPassManager &FPM) {
   FPM.addPass(LoopSearchPass());
   FPM.addPass(CarryStoresPass());
   FPM.addPass(LoopBatchPass());
- FPM.addPass(HalvingPass());
- FPM.addPass(FloorModuloPass());
+  FPM.addPass(HalvingPass());
+  FPM.addPass(FloorModuloPass());
   FPM.addPass(ModularStepPass());
   FPM.addPass(ReciprocalPass());
- FPM.addPass(HugePagesPass());
+  FPM.addPass(HugePagesPass());
 }
 
 void sysu::addLoopRewrites(FunctionPassManager &FPM) {
@@ -72,8 +68,8 @@ void sysu::addVectorisation(FunctionPassManager &FPM) {
   FPM.addPass(FullUnrollPass());
   FPM.addPass(SLPVectorizerPass());
   FPM.addPass(LoopUnrollPass());
- FPM.addPass(InvariantMotionPass());
- FPM.addPass(FixedPointPass());
+  FPM.addPass(InvariantMotionPass());
+  FPM.addPass(FixedPointPass());
 }
 
 void sysu::extendWithLoopPasses(PassBuilder &PB) {
