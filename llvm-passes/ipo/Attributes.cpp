@@ -100,6 +100,8 @@ void inferMemoryEffects(const Component &Members) {
       else
         Effects |= effectsOf(I);
   }
+  if (Effects == MemoryEffects::unknown())
+    return;
   // A recursive call does to what it is given whatever the component does to its arguments.
   ModRefInfo OnArguments = Effects.getModRef(IRMemLocation::ArgMem);
   for (const CallBase *Call : Recursive)

@@ -10,6 +10,7 @@
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -56,12 +57,45 @@ private:
     };
     if (!L.getLoopPredecessor() || !all_of(Call.args(), IsSteady))
       return false;
-    return Call.doesNotAccessMemory() || noWriter(L, [&](Instruction &Writer) {
-             return Writer.isAtomic() ||
-                    (isa<CallBase>(Writer)
-                         ? isModSet(AA.getModRefInfo(cast<CallBase>(&Writer), &Call))
-                         : isModOrRefSet(AA.getModRefInfo(&Writer, &Call)));
-           });
+    if (Call.doesNotAccessMemory())
+      return true;
+    std::optional<SmallVector<const Value *>> Objects = objectsReadBy(Call);
+    return noWriter(L, [&](Instruction &Writer) {
+      if (!Objects || Writer.isAtomic())
+        return true;
+      return any_of(*Objects, [&](const Value *Object) {
+        return isModSet(AA.getModRefInfo(&Writer, MemoryLocation::getBeforeOrAfter(Object)));
+      });
+    });
+  }
+
+  /// The globals and arguments through which \p Call reads, if its callee's loads tell them all.
+  std::optional<SmallVector<const Value *>> objectsReadBy(CallInst &Call) {
+    Function &Callee = *Call.getCalledFunction();
+    SmallVector<const Value *> Objects;
+    for (Instruction &I : instructions(Callee)) {
+      auto *Inner = dyn_cast<CallBase>(&I);
+      auto *Load = dyn_cast<LoadInst>(&I);
+      if (--Budget < 0)
+        return std::nullopt;
+      if (Load && Load->isSimple()) {
+        getUnderlyingObjects(Load->getPointerOperand(), Objects);
+      } else if (Inner && Inner->getCalledFunction() == &Callee) {
+        for (Value *Actual : Inner->args())
+          if (Actual->getType()->isPointerTy())
+            getUnderlyingObjects(Actual, Objects);
+      } else if (I.mayReadFromMemory() && !I.isLifetimeStartOrEnd()) {
+        return std::nullopt;
+      }
+    }
+    erase_if(Objects, IsaPred<AllocaInst>);
+    if (!Callee.hasExactDefinition() || !all_of(Objects, IsaPred<GlobalVariable, Argument>))
+      return std::nullopt;
+    erase_if(Objects, IsaPred<Argument>);
+    for (Value *Actual : Call.args())
+      if (Actual->getType()->isPointerTy())
+        Objects.push_back(Actual);
+    return Objects;
   }
 
   /// A guess, which the test at run time makes safe: the loop does not itself assign the variables.
