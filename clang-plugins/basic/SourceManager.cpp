@@ -10,7 +10,8 @@
 #include "basic/Scanner.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/StringSaver.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Allocator.h"
 
 using namespace llvm;
 using namespace sysu;
@@ -48,7 +49,7 @@ struct SourceManager::Detached {
 
 struct SourceManager::Storage {
   BumpPtrAllocator Arena;
-  UniqueStringSaver Names{Arena};
+  StringSet<> Names;
   std::vector<std::unique_ptr<MemoryBuffer>> Buffers;
 };
 
@@ -70,7 +71,7 @@ static size_t findSpan(const std::vector<uint32_t> &Starts, uint32_t Raw, size_t
 SourceManager::SourceManager() : Owned(std::make_unique<Storage>()) {}
 SourceManager::~SourceManager() = default;
 
-StringRef SourceManager::intern(StringRef Name) { return Owned->Names.save(Name); }
+StringRef SourceManager::intern(StringRef Name) { return Owned->Names.insert(Name).first->getKey(); }
 
 StringRef SourceManager::keep(std::unique_ptr<MemoryBuffer> Buffer) {
   return Owned->Buffers.emplace_back(std::move(Buffer))->getBuffer();

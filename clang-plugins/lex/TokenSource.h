@@ -36,7 +36,7 @@ protected:
 /// character, full-width punctuation. Returns the punctuator that was probably meant, with which
 /// the parser may go on, or else tok::unknown.
 tok::Kind diagnoseUnknownToken(const Token &Tok, DiagnosticEngine &Diags);
-/// For a tok::unknown that no parser will see: warns if it is full-width punctuation.
+/// For a token that no parser will see: warns if it is full-width punctuation.
 void warnIfLookalike(const Token &Tok, DiagnosticEngine &Diags);
 
 } // namespace sysu

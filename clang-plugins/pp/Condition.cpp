@@ -124,9 +124,9 @@ private:
   }
   template <typename... Arguments>
   Value fail(SourceLocation Loc, const DiagnosticInfo &Info, Arguments... Args) {
-    if (!HasFailed)
-      (void)(PP.Diags.report(Loc, Info) << ... << Args);
-    return stop();
+    if (HasFailed) return {};
+warnIfLookalike(Tok, PP.Diags);
+(void)(PP.Diags.report(Loc, Info) << ... << Args); return stop();
   }
 
   Engine &PP;

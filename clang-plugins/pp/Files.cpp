@@ -98,7 +98,8 @@ std::optional<HeaderName> Preprocessor::Engine::readHeaderName(SourceLocation &L
 
   if (Text.size() > 2)
     return HeaderName{Text.drop_front().drop_back(), Text.front() == '<'};
-  Diags.report(Loc, Text.empty() ? diag::err_pp_expected_file_name : diag::err_pp_empty_file_name);
+  warnIfLookalike(Tok, Diags);
+Diags.report(Loc, Text.empty() ? diag::err_pp_expected_file_name : diag::err_pp_empty_file_name);
   return std::nullopt;
 }
 

@@ -52,6 +52,9 @@ PAIR(+, -)
 #endif
 // CHECK: :[[#@LINE+1]]:10: error: expected "FILENAME" or <FILENAME>
 #include stdio.h
+// CHECK: :[[#@LINE+2]]:10: warning: typographic '“' (U+201C) is not C's '"'
+// CHECK: :[[#@LINE+1]]:10: error: expected "FILENAME" or <FILENAME>
+#include “stdio.h”
 // CHECK: :[[#@LINE+1]]:7: error: #line directive requires a positive integer
 #line x
 // CHECK: :[[#@LINE+1]]:2: error: it's all over
