@@ -82,14 +82,16 @@ Signature Convention::signature(QualType Result, ArrayRef<QualType> Arguments, s
   } else if (S.Result.How == Passing::Direct) {
     Returned = Types.asValue(Result);
   } else if (ArrayRef<Piece> Pieces = S.Result.Pieces; !Pieces.empty()) {
-    Returned = Pieces.size() == 1 ? Pieces[0].Ty : llvm::StructType::get(Pieces[0].Ty, Pieces[1].Ty);
+    Returned =
+        Pieces.size() == 1 ? Pieces[0].Ty : llvm::StructType::get(Pieces[0].Ty, Pieces[1].Ty);
   }
 
   size_t Declared = Parameters.size();
   for (QualType Argument : Arguments) {
     bool IsNamed = S.Arguments.size() < Named;
-    Passing &P = S.Arguments.emplace_back(classify(
-        Argument, [&](QualType T) { return argument(throughTransparentUnion(T), IsNamed, Taken); }));
+    Passing &P = S.Arguments.emplace_back(classify(Argument, [&](QualType T) {
+      return argument(throughTransparentUnion(T), IsNamed, Taken);
+    }));
     P.Index = Parameters.size();
     for (const Piece &Each : P.Pieces)
       Parameters.push_back(Each.Ty);
@@ -122,8 +124,18 @@ Passing Convention::inWords(QualType T, bool IsAlignedPair) const {
   return {Passing::InPieces, {{llvm::ArrayType::get(Word, 2)}}};
 }
 
+bool Convention::isAllPadding(QualType T) const {
+  const RecordDecl *Record = Graph.baseElementOf(T)->record();
+  return Graph.sizeOf(T) == 0 ||
+         (Record && llvm::all_of(Record->Fields, [&](const FieldDecl *Field) {
+            return Field->isUnnamedBitField() || isAllPadding(Field->Ty);
+          }));
+}
+
 bool Convention::forEachLeaf(const Leaf &Part, llvm::function_ref<bool(const Leaf &)> Visit) const {
   QualType T = withoutAtomic(Part.Ty);
+  if (isAllPadding(T))
+    return true;
   if (const RecordDecl *Record = T->record())
     return llvm::all_of(Record->Fields, [&](const FieldDecl *Field) {
       return forEachLeaf({Field->Ty, Part.Offset + Field->BitOffset / 8,
@@ -142,9 +154,9 @@ bool Convention::forEachLeaf(const Leaf &Part, llvm::function_ref<bool(const Lea
 Value *Convention::nextOnStack(Builder &B, Address Cursor, uint64_t Size, Align Alignment) {
   Value *Slot = B.load(B.getPtrTy(), Cursor);
   if (Alignment > 8)
-    Slot = B.CreateIntrinsic(llvm::Intrinsic::ptrmask, {B.getPtrTy(), B.getInt64Ty()},
-                             {B.CreatePtrAdd(Slot, B.getInt64(Alignment.value() - 1)),
-                              B.getInt64(-Alignment.value())});
+    Slot = B.CreateIntrinsic(
+        llvm::Intrinsic::ptrmask, {B.getPtrTy(), B.getInt64Ty()},
+        {B.CreatePtrAdd(Slot, B.getInt64(Alignment.value() - 1)), B.getInt64(-Alignment.value())});
   B.store(B.CreatePtrAdd(Slot, B.getInt64(llvm::alignTo(Size, 8))), Cursor);
   return Slot;
 }

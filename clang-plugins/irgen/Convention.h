@@ -88,6 +88,8 @@ protected:
   Passing promoted(QualType T) const;
   /// Up to 16 bytes as they lie in memory, in one or two integer registers.
   Passing inWords(QualType T, bool IsAlignedPair) const;
+  /// Whether \p T is nothing but unnamed bit-fields and things of no size.
+  bool isAllPadding(QualType T) const;
   /// Visits in order while \p Visit returns true, and says whether it always did.
   bool forEachLeaf(QualType T, llvm::function_ref<bool(const Leaf &)> Visit) const {
     return forEachLeaf({T, 0, nullptr, false}, Visit);

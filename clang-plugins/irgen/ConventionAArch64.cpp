@@ -75,6 +75,8 @@ Align AArch64Convention::slotAlignment(QualType T) const {
 Passing AArch64Convention::argument(QualType T, bool IsNamed, Registers &Taken) {
   if (!isComposite(T))
     return {Passing::Direct};
+  if (isAllPadding(T))
+    return {Passing::Ignored};
   if (llvm::ArrayType *Members = homogeneous(T))
     return {Passing::InPieces, {{Members}}, slotAlignment(T)};
   if (Graph.sizeOf(T) > 16)
@@ -93,6 +95,8 @@ Value *AArch64Convention::gather(Builder &B, Value *Saved, llvm::ArrayType *Memb
 }
 
 Address AArch64Convention::nextArgument(Builder &B, Value *ListPointer, QualType T) {
+  if (isAllPadding(T))
+    return B.allocate(Types.inMemory(T), Types.alignOf(T));
   Address List{ListPointer, Align(8)};
   llvm::ArrayType *Members = homogeneous(T);
   bool IsByAddress = !Members && Graph.sizeOf(T) > 16;

@@ -47,7 +47,8 @@ private:
   Passing result(QualType T, Registers &Taken) override;
   Passing argument(QualType T, bool IsNamed, Registers &Taken) override;
 
-  bool addLeaf(Eightbytes &Classes, const Leaf &Scalar) const;
+  bool hasMisalignedField(QualType T, uint64_t Offset) const;
+  void addLeaf(Eightbytes &Classes, const Leaf &Scalar) const;
   std::optional<SmallVector<Piece, 2>> split(QualType T) const;
   llvm::Type *carrier(const Eightbyte &Part, Class Next) const;
   Address nextInRegisters(Builder &B, Address List, QualType T, ArrayRef<Piece> Pieces) const;
@@ -58,16 +59,21 @@ enum ListField : uint64_t { IntegerOffset = 0, VectorOffset = 4, StackArea = 8, 
 
 } // namespace
 
-/// False if the scalar is misaligned, which sends the whole value to memory.
-bool X86Convention::addLeaf(Eightbytes &Classes, const Leaf &Scalar) const {
-  uint64_t Size = Graph.sizeOf(Scalar.Ty);
-  if (const FieldDecl *Bits = Scalar.BitField) {
-    if (Bits->isUnnamedBitField())
-      return true;
-    Size = llvm::divideCeil(Bits->BitOffset % 8 + Bits->Width, 8);
-  } else if (Scalar.Offset % Size) {
-    return false;
-  }
+bool X86Convention::hasMisalignedField(QualType T, uint64_t Offset) const {
+  const RecordDecl *Record = Graph.baseElementOf(T)->record();
+  return Offset % Graph.alignOf(T.canonical()) ||
+         (Record && Graph.sizeOf(T) && llvm::any_of(Record->Fields, [&](const FieldDecl *Field) {
+            return !Field->isBitField() &&
+                   hasMisalignedField(Field->Ty, Offset + Field->BitOffset / 8);
+          }));
+}
+
+void X86Convention::addLeaf(Eightbytes &Classes, const Leaf &Scalar) const {
+  const FieldDecl *Bits = Scalar.BitField;
+  if (Bits && Bits->isUnnamedBitField())
+    return;
+  uint64_t Size =
+      Bits ? llvm::divideCeil(Bits->BitOffset % 8 + Bits->Width, 8) : Graph.sizeOf(Scalar.Ty);
   Class Low = Class::Integer, High = Class::Integer;
   if (Scalar.Ty->builtinKind() == BuiltinKind::LongDouble)
     Low = Class::X87, High = Class::X87Up;
@@ -79,7 +85,6 @@ bool X86Convention::addLeaf(Eightbytes &Classes, const Leaf &Scalar) const {
     Classes[0].add(Low, std::min<uint64_t>(End, 8), Scalar.Ty->isPointer());
   if (End > 8)
     Classes[1].add(Scalar.Offset < 8 ? High : Low, End - 8, Scalar.Ty->isPointer());
-  return true;
 }
 
 llvm::Type *X86Convention::carrier(const Eightbyte &Part, Class Next) const {
@@ -96,10 +101,14 @@ llvm::Type *X86Convention::carrier(const Eightbyte &Part, Class Next) const {
 
 /// One piece for each register that \p T needs; nothing if its class is MEMORY.
 std::optional<SmallVector<Piece, 2>> X86Convention::split(QualType T) const {
-  Eightbytes Classes;
   if (Graph.sizeOf(T) > 16 || (T->isRecord() && T->record()->HasFlexibleArray) ||
-      !forEachLeaf(T, [&](const Leaf &Scalar) { return addLeaf(Classes, Scalar); }))
+      hasMisalignedField(T, 0))
     return std::nullopt;
+  Eightbytes Classes;
+  forEachLeaf(T, [&](const Leaf &Scalar) {
+    addLeaf(Classes, Scalar);
+    return true;
+  });
   auto &[Low, High] = Classes;
   if (Low.Kind == Class::Memory || High.Kind == Class::Memory ||
       (Low.Kind == Class::X87) != (High.Kind == Class::X87Up))
