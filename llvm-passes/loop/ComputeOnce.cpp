@@ -1,5 +1,5 @@
-// sysu-compute-once: does not repeat an inner loop, or a call that only reads, whose inputs are the
-// same in each iteration of a loop around it.
+// sysu-compute-once: does not repeat an inner loop whose inputs are the same in each iteration of a
+// loop around it.
 //
 //   for (...)                       for (done = false; ...) {
 //     t += dot(x, y, n);      =>      if (!done) d = dot(x, y, n), done = true;
@@ -15,9 +15,8 @@
 #include "loop/LoopMemory.h"
 
 #include "llvm/Analysis/LoopIterator.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
@@ -135,47 +134,10 @@ static LoopRewrite planInnerLoop(Loop &L, LoopContext &Ctx) {
   };
 }
 
-static void callOnce(CallInst &Call, BasicBlock *Entry) {
-  BasicBlock *Test = Call.getParent();
-  Instruction *Else = SplitBlockAndInsertIfElse(ConstantInt::getFalse(Call.getContext()),
-                                                Call.getIterator(), /*Unreachable=*/false);
-  BasicBlock *Join = Call.getParent();
-  Call.moveBefore(Else->getIterator());
-  auto *Result = PHINode::Create(Call.getType(), 2, "", Join->begin());
-  Call.replaceAllUsesWith(Result);
-  Result->addIncoming(&Call, Call.getParent());
-  Result->addIncoming(PoisonValue::get(Call.getType()), Test);
-  skipWhenDone(Test, Join, Entry);
-}
-
-static LoopRewrite planCalls(Loop &L, LoopContext &Ctx) {
-  SmallVector<CallInst *> Calls;
-  for (BasicBlock *BB : L.blocks())
-    for (Instruction &I : *BB)
-      if (auto *Call = dyn_cast<CallInst>(&I);
-          Call && !isa<IntrinsicInst>(Call) && !Call->use_empty() && isPlainWork(*Call) &&
-          L.hasLoopInvariantOperands(Call) && Ctx.LI.getLoopFor(BB) == &L)
-        Calls.push_back(Call);
-  if (Calls.empty() || L.getNumBlocks() > MaxOuterBlocks)
-    return nullptr;
-  LoopMemory Memory(L, Ctx.AA);
-  erase_if(Calls, [&](CallInst *Call) { return Memory.mayClobber(*Call); });
-  if (Calls.empty())
-    return nullptr;
-  Ctx.report(L, "CallOnce", "a call with unchanging inputs runs only once");
-  return [Calls, Entry = L.getLoopPreheader()] {
-    for (CallInst *Call : Calls)
-      callOnce(*Call, Entry);
-  };
-}
-
 namespace sysu {
 PreservedAnalyses runComputeOnce(Function &F, FunctionAnalysisManager &AM) {
   if (F.isPresplitCoroutine() || F.callsFunctionThatReturnsTwice())
     return PreservedAnalyses::all();
-  return reshapeLoops(F, AM, "sysu-compute-once", [](Loop &L, LoopContext &Ctx) {
-    LoopRewrite Rewrite = planInnerLoop(L, Ctx);
-    return Rewrite ? std::move(Rewrite) : planCalls(L, Ctx);
-  });
+  return reshapeLoops(F, AM, "sysu-compute-once", planInnerLoop);
 }
 } // namespace sysu

@@ -60,6 +60,14 @@ static bool isRemainder(const Instruction &I) {
   return I.getOpcode() == Instruction::SRem || I.getOpcode() == Instruction::URem;
 }
 
+/// Matches the old sum, widened. LLVM keeps an `int` sum in 64 bits and extends it in place.
+static auto oldSum(PHINode *Phi) {
+  auto Half = m_SpecificInt(32);
+  return m_CombineOr(m_ZExtOrSExtOrSelf(m_Specific(Phi)),
+                     m_CombineOr(m_AShr(m_OneUse(m_Shl(m_Specific(Phi), Half)), Half),
+                                 m_And(m_Specific(Phi), m_SpecificInt(UINT32_MAX))));
+}
+
 /// Whether \p V is the old sum or the new remainder, or a choice between them.
 bool ModularSum::choosesResult(Value *V, SmallPtrSetImpl<Value *> &Choices) const {
   if (V == Sum.Phi)
@@ -78,7 +86,8 @@ bool ModularSum::choosesResult(Value *V, SmallPtrSetImpl<Value *> &Choices) cons
 
 std::optional<ModularSum> ModularSum::match(PHINode &Phi, Loop &L) {
   std::optional<Accumulator> Sum = Accumulator::match(Phi, L, [&](const Instruction &I) {
-    return isRemainder(I) || isa<TruncInst>(I) || (isa<SExtInst, ZExtInst>(I) && I.getOperand(0) == &Phi);
+    return isRemainder(I) || isa<TruncInst>(I) || PatternMatch::match(&I, oldSum(&Phi)) ||
+ (I.getOpcode() == Instruction::Shl && I.hasOneUse() && PatternMatch::match(I.user_back(), oldSum(&Phi)));
   });
   auto Reduces = [](Instruction *I) { return isRemainder(*I); };
   if (!Sum || count_if(Sum->Chain, Reduces) != 1)
@@ -138,7 +147,7 @@ bool ModularSum::plan(LoopContext &Ctx) {
     return Builder.CreateICmpULE(Builder.CreateSub(Wide(V), Builder.getInt64(Least)),
                                  Builder.getInt64(Most - Least));
   };
-  unsigned SumBits = std::min(Sum.Phi->getType()->getIntegerBitWidth(), 33U);
+  unsigned SumBits = std::min(Sum.Phi->getType()->getIntegerBitWidth(), 32U);
   SmallVector<Value *> Conditions = {
       Within(Ctx.expand(Backedges, L), MinBackedges, MaxBackedges),
       Within(modulus(), 1, maxIntN(SumBits)),
@@ -162,9 +171,9 @@ Value *ModularSum::emitTerm(Value *Choice, const LoopCopy &Fast) const {
   if (!isa<PHINode, SelectInst>(Choice)) {
     // A term's own 64-bit remainder would stop vectorisation, and the last one does its work.
     Value *Dividend = Remainder->getOperand(0), *Unreduced;
-    auto Old = m_ZExtOrSExtOrSelf(m_Specific(Sum.Phi));
+    
     bool IsReduced = TermLimit && Ty->isIntegerTy(64) &&
-                     PatternMatch::match(Dividend, m_c_Add(Old, m_IRem(m_Value(Unreduced), m_Specific(modulus()))));
+                     PatternMatch::match(Dividend, m_c_Add(oldSum(Sum.Phi), m_IRem(m_Value(Unreduced), m_Specific(modulus()))));
     return Fast[IsReduced ? Unreduced : Dividend];
   }
   auto *Original = cast<Instruction>(Choice);
