@@ -3,7 +3,7 @@
 //   for (i = 0; i < n; ++i) {          for (i = 0; i < n; ++i) {
 //     x = f(i);                          if (i % lanes == 0) {
 //     while (!done(x))          =>         v = f(i, i + 1, ...);
-//       x = step(x);                       while (enough lanes are not done) v = done(v) ? v : step(v);
+//       x = step(x);                       while (many are not done) v = done(v) ? v : step(v);
 //     use(x);                            }
 //   }                                    x = v[i % lanes];
 //                                        while (!done(x)) x = step(x);
@@ -107,7 +107,9 @@ bool Batch::canWiden(Value *V, LoopContext &Ctx) {
   if (Phi->getParent() == Outer.getHeader())
     return (Strides[Phi] = Ctx.getConstantStride(Phi, Outer));
   if (Phi->getParent() == Inner.getHeader())
-    return Phi->getType()->getScalarSizeInBits() >= 8 && isPowerOf2_32(Phi->getType()->getScalarSizeInBits()) && (Sums.contains(Phi) || CanWiden(startOf(*Phi, Inner))) && CanWiden(nextOf(*Phi, Inner));
+    return Phi->getType()->getScalarSizeInBits() >= 8 &&
+           isPowerOf2_32(Phi->getType()->getScalarSizeInBits()) &&
+           (Sums.contains(Phi) || CanWiden(startOf(*Phi, Inner))) && CanWiden(nextOf(*Phi, Inner));
   return all_of(Phi->incoming_values(), CanWiden) &&
          all_of(Phi->blocks(), [&](BasicBlock *From) { return canMaskEdges(From, Ctx); });
 }
@@ -120,7 +122,8 @@ bool Batch::analyse(LoopContext &Ctx) {
       (hasVectorizeTransformation(&Inner) & TM_Disable) || hasIrreducibleFlow(Outer, Ctx.LI) ||
       !isa<SCEVCouldNotCompute>(Ctx.SE.getBackedgeTakenCount(&Inner)))
     return false;
-  if (unsigned Bound = Ctx.SE.getSmallConstantMaxTripCount(&Inner); Bound && Bound < MinInnerIterations)
+  if (unsigned Bound = Ctx.SE.getSmallConstantMaxTripCount(&Inner);
+      Bound && Bound < MinInnerIterations)
     return false;
   for (PHINode &Phi : Phis)
     if (Accumulator::match(Phi, Inner))
@@ -132,7 +135,8 @@ bool Batch::analyse(LoopContext &Ctx) {
     return false;
   Lanes = bit_floor(Bits / WidestBits);
   // Several groups hide the latency of a step, where there are registers for them.
-  Groups = Ctx.TTI.getNumberOfRegisters(Ctx.TTI.getRegisterClassForType(/*Vector=*/true)) > 16 ? 4 : 2;
+  Groups =
+      Ctx.TTI.getNumberOfRegisters(Ctx.TTI.getRegisterClassForType(/*Vector=*/true)) > 16 ? 4 : 2;
   unsigned OuterBound = Ctx.SE.getSmallConstantMaxTripCount(&Outer);
   return !Strides.empty() && (OuterBound == 0 || OuterBound >= iterations() / 2);
 }
@@ -168,12 +172,14 @@ Value *Batch::widen(Value *V, IRBuilder<> &Builder) {
   } else if (auto *Merge = dyn_cast<PHINode>(V)) {
     for (auto [Incoming, From] : zip(Merge->incoming_values(), Merge->blocks())) {
       Value *Choice = widen(Incoming, Builder);
-      Result = Result ? Builder.CreateSelect(maskOfEdge(From, Merge->getParent(), Builder), Choice, Result)
+      Result = Result ? Builder.CreateSelect(maskOfEdge(From, Merge->getParent(), Builder), Choice,
+                                             Result)
                       : Choice;
     }
   } else {
-    Result = widenInstruction(*cast<Instruction>(V), Lanes,
-                              [&](Value *Operand) { return widen(Operand, Builder); }, Builder);
+    Result = widenInstruction(
+        *cast<Instruction>(V), Lanes, [&](Value *Operand) { return widen(Operand, Builder); },
+        Builder);
   }
   return Wide[V] = Result;
 }
@@ -183,8 +189,9 @@ Batch::Group Batch::emitGroup(unsigned FirstLane, Value *IterationsLeft, BasicBl
   IRBuilder<> Before(Setup->getTerminator()), Builder(Body->getTerminator());
   Wide.clear();
   for (auto [Counter, Stride] : Strides)
-    Wide[Counter] = emitSequence(Before.CreateAdd(Counter, Before.getInt(Stride->getValue() * FirstLane)),
-                                 Stride->getValue(), Lanes, Before);
+    Wide[Counter] =
+        emitSequence(Before.CreateAdd(Counter, Before.getInt(Stride->getValue() * FirstLane)),
+                     Stride->getValue(), Lanes, Before);
   for (Value *V : Checked)
     if (!isa<BasicBlock>(V) && Inner.isLoopInvariant(V))
       widen(V, Before);
@@ -194,15 +201,19 @@ Batch::Group Batch::emitGroup(unsigned FirstLane, Value *IterationsLeft, BasicBl
     return Phi;
   };
   for (PHINode &Phi : Inner.getHeader()->phis())
-    Wide[&Phi] = NewPhi(Sums.contains(&Phi) ? Constant::getNullValue(FixedVectorType::get(Phi.getType(), Lanes))
-                                            : widen(startOf(Phi, Inner), Before));
+    Wide[&Phi] = NewPhi(Sums.contains(&Phi)
+                            ? Constant::getNullValue(FixedVectorType::get(Phi.getType(), Lanes))
+                            : widen(startOf(Phi, Inner), Before));
 
-  Value *Exists = Before.CreateICmpULE(emitSequence(Before.getInt32(FirstLane), APInt(32, 1), Lanes, Before),
-                                       Before.CreateVectorSplat(Lanes, IterationsLeft));
-  PHINode *WasRunning = NewPhi(Before.CreateAnd(Exists, Before.CreateFreeze(maskOfBlock(Inner.getLoopPreheader(), Before))));
+  Value *Exists =
+      Before.CreateICmpULE(emitSequence(Before.getInt32(FirstLane), APInt(32, 1), Lanes, Before),
+                           Before.CreateVectorSplat(Lanes, IterationsLeft));
+  PHINode *WasRunning = NewPhi(
+      Before.CreateAnd(Exists, Before.CreateFreeze(maskOfBlock(Inner.getLoopPreheader(), Before))));
   Group Result{WasRunning, {}};
   for (auto [From, To] : Exits)
-    Result.Running = Builder.CreateLogicalAnd(Result.Running, Builder.CreateNot(maskOfEdge(From, To, Builder)));
+    Result.Running =
+        Builder.CreateLogicalAnd(Result.Running, Builder.CreateNot(maskOfEdge(From, To, Builder)));
   WasRunning->addIncoming(Result.Running, Body);
 
   // A lane that has stopped goes on computing, so that no step waits for the exit tests before it.
@@ -229,12 +240,16 @@ SmallVector<Batch::Group, 4> Batch::emitVectorLoop(Value *IterationsLeft, BasicB
 
   // The last few are finished faster by the scalar loop.
   Value *Running = Builder.CreateOr(map_to_vector(All, [](const Group &G) { return G.Running; }));
-  Value *Bits = Builder.CreateZExt(Builder.CreateBitCast(Builder.CreateFreeze(Running), Builder.getIntNTy(Lanes)), Int);
-  Value *IsBusy = Builder.CreateICmpUGT(Builder.CreateUnaryIntrinsic(Intrinsic::ctpop, Bits), Builder.getInt32(std::max(Lanes / 4, 1U)));
+  Value *Bits = Builder.CreateZExt(
+      Builder.CreateBitCast(Builder.CreateFreeze(Running), Builder.getIntNTy(Lanes)), Int);
+  Value *IsBusy = Builder.CreateICmpUGT(Builder.CreateUnaryIntrinsic(Intrinsic::ctpop, Bits),
+                                        Builder.getInt32(std::max(Lanes / 4, 1U)));
   Value *NextSteps = Builder.CreateAdd(Steps, Builder.getInt32(1));
   Steps->addIncoming(Builder.getInt32(0), Setup);
   Steps->addIncoming(NextSteps, Body);
-  branchOn(*Body, Builder.CreateAnd(IsBusy, Builder.CreateICmpNE(NextSteps, Builder.getInt32(MaxSteps))), Body, Done);
+  branchOn(*Body,
+           Builder.CreateAnd(IsBusy, Builder.CreateICmpNE(NextSteps, Builder.getInt32(MaxSteps))),
+           Body, Done);
   return All;
 }
 
@@ -256,10 +271,10 @@ void Batch::rewrite(Value *Backedges) {
   BasicBlock *Done = NewBlock("batch.done", nullptr);
   BasicBlock *Body = NewBlock("batch.step", Done), *Setup = NewBlock("batch", Body);
   Builder.SetInsertPoint(Setup->getTerminator());
-  
-  
+
   Value *Last = Builder.CreateZExt(Builder.CreateFreeze(Backedges), Builder.getInt64Ty());
-  Value *Left = Builder.CreateBinaryIntrinsic(Intrinsic::umin, Builder.CreateSub(Last, Iteration), Builder.getInt64(iterations()));
+  Value *Left = Builder.CreateBinaryIntrinsic(Intrinsic::umin, Builder.CreateSub(Last, Iteration),
+                                              Builder.getInt64(iterations()));
   auto Results = emitVectorLoop(Builder.CreateTrunc(Left, Builder.getInt32Ty()), Setup, Body, Done);
 
   BasicBlock *Rest = Header->splitBasicBlock(Header->getFirstNonPHIIt());
@@ -271,11 +286,14 @@ void Batch::rewrite(Value *Backedges) {
   Builder.SetInsertPoint(Inner.getLoopPreheader()->getTerminator());
   IRBuilder<> Store(Done->getTerminator());
   for (auto [Index, Phi] : enumerate(Inner.getHeader()->phis())) {
-    AllocaInst *Buffer = IRBuilder<>(&F.getEntryBlock().front()).CreateAlloca(ArrayType::get(Phi.getType(), iterations()));
+    AllocaInst *Buffer = IRBuilder<>(&F.getEntryBlock().front())
+                             .CreateAlloca(ArrayType::get(Phi.getType(), iterations()));
     for (auto [Number, G] : enumerate(Results))
-      Store.CreateAlignedStore(G.Reached[Index], Store.CreateConstInBoundsGEP1_32(Phi.getType(), Buffer, Number * Lanes),
-                               F.getDataLayout().getABITypeAlign(Phi.getType()));
-    Value *Start = Builder.CreateLoad(Phi.getType(), Builder.CreateInBoundsGEP(Phi.getType(), Buffer, Lane));
+      Store.CreateAlignedStore(
+          G.Reached[Index], Store.CreateConstInBoundsGEP1_32(Phi.getType(), Buffer, Number * Lanes),
+          F.getDataLayout().getABITypeAlign(Phi.getType()));
+    Value *Start =
+        Builder.CreateLoad(Phi.getType(), Builder.CreateInBoundsGEP(Phi.getType(), Buffer, Lane));
     if (Sums.contains(&Phi))
       Start = Builder.CreateAdd(startOf(Phi, Inner), Start);
     Phi.setIncomingValueForBlock(Inner.getLoopPreheader(), Start);
@@ -293,7 +311,8 @@ static LoopRewrite planBatch(Loop &Outer, LoopContext &Ctx) {
     const SCEV *Backedges = Ctx.SE.getBackedgeTakenCount(&Outer);
     if (!Ctx.canExpand(Backedges, Outer) || Backedges->getType()->getIntegerBitWidth() > 64)
       return nullptr;
-    Ctx.report(*Inner, "Batched", "runs for " + Twine(B.iterations()) + " outer iterations at a time");
+    Ctx.report(*Inner, "Batched",
+               "runs for " + Twine(B.iterations()) + " outer iterations at a time");
     return [B = std::move(B), Count = Ctx.expand(Backedges, Outer)]() mutable { B.rewrite(Count); };
   }
   return nullptr;

@@ -39,12 +39,12 @@ static unsigned hoist(Loop &L, LoopContext &Ctx, LoopMemory &Memory) {
     if (Ctx.LI.getLoopFor(BB) != &L)
       continue;
     for (Instruction &I : make_early_inc_range(*BB)) {
-      if (!L.hasLoopInvariantOperands(&I) || !isMovable(I))
+      if (!L.hasLoopInvariantOperands(&I) || !isMovable(I) || Memory.mayClobber(I))
         continue;
       bool CannotTrap = isSafeToSpeculativelyExecute(&I, Destination, &Ctx.AC, &Ctx.DT, &Ctx.TLI);
       bool NeedsProof = !CannotTrap || isa<CallBase, LoadInst>(I);
       bool IsReached = NeedsProof && Safety.isGuaranteedToExecute(I, &Ctx.DT, &L);
-      if ((!CannotTrap && !IsReached) || Memory.mayClobber(I))
+      if (!CannotTrap && !IsReached)
         continue;
       // Its users stay where they were, so a poison result is harmless; a promise is not.
       if (!IsReached)
@@ -105,8 +105,8 @@ static bool moveInvariants(Loop &L, LoopContext &Ctx) {
   LoopMemory Memory(L, Ctx.AA);
   unsigned Hoisted = hoist(L, Ctx, Memory), Sunk = sink(L, Ctx);
   if (Hoisted || Sunk)
-    Ctx.report(L, "Moved", "hoisted " + Twine(Hoisted) + " and sank " + Twine(Sunk) +
-                               " instructions");
+    Ctx.report(L, "Moved",
+               "hoisted " + Twine(Hoisted) + " and sank " + Twine(Sunk) + " instructions");
   return promoteMemory(L, Ctx, Memory) || Hoisted || Sunk;
 }
 

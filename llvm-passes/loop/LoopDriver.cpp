@@ -55,11 +55,13 @@ static const SCEV *withoutTraps(const SCEV *S, ScalarEvolution &SE) {
 
 bool LoopContext::canExpand(const SCEV *S, const Loop &L) const {
   return !isa<SCEVCouldNotCompute>(S) && SE.isLoopInvariant(S, &L) &&
-         SCEVExpander(SE, "").isSafeToExpandAt(withoutTraps(S, SE), L.getLoopPreheader()->getTerminator());
+         SCEVExpander(SE, "").isSafeToExpandAt(withoutTraps(S, SE),
+                                               L.getLoopPreheader()->getTerminator());
 }
 
 Value *LoopContext::expand(const SCEV *S, const Loop &L) const {
-  return SCEVExpander(SE, "").expandCodeFor(withoutTraps(S, SE), S->getType(), L.getLoopPreheader()->getTerminator());
+  return SCEVExpander(SE, "").expandCodeFor(withoutTraps(S, SE), S->getType(),
+                                            L.getLoopPreheader()->getTerminator());
 }
 
 const SCEVAddRecExpr *LoopContext::getAffine(Value *V, const Loop &L) const {
@@ -77,18 +79,35 @@ ConstantInt *LoopContext::getConstantStride(Value *V, const Loop &L) const {
 
 const SCEVAddRecExpr *LoopContext::getSweep(Instruction &Access, const Loop &L) const {
   Type *Ty = getLoadStoreType(&Access);
-  if (Access.isAtomic() || Access.isVolatile() || Ty->isScalableTy() || !DL.typeSizeEqualsStoreSize(Ty))
+  if (Access.isAtomic() || Access.isVolatile() || Ty->isScalableTy() ||
+      !DL.typeSizeEqualsStoreSize(Ty))
     return nullptr;
   Value *Address = getLoadStorePointerOperand(&Access);
   ConstantInt *Stride = getConstantStride(Address, L);
-  return Stride && Stride->getValue().abs() == DL.getTypeStoreSize(Ty).getFixedValue() ? getAffine(Address, L) : nullptr;
+  return Stride && Stride->getValue().abs() == DL.getTypeStoreSize(Ty).getFixedValue()
+             ? getAffine(Address, L)
+             : nullptr;
 }
 
 static PreservedAnalyses onlyTreesPreserved() {
   return PreservedAnalyses().preserve<DominatorTreeAnalysis>().preserve<LoopAnalysis>();
 }
 
+namespace {
+
+/// Is cached from when a function's loops are made canonical until some pass changes it.
+struct LoopsAreCanonical : AnalysisInfoMixin<LoopsAreCanonical> {
+  struct Result {};
+  static Result run(Function &, FunctionAnalysisManager &) { return {}; }
+  static inline AnalysisKey Key;
+};
+
+} // namespace
+
 static bool canonicalise(Function &F, FunctionAnalysisManager &AM) {
+  AM.registerPass([] { return LoopsAreCanonical(); });
+  if (AM.getCachedResult<LoopsAreCanonical>(F))
+    return false;
   auto &DT = AM.getResult<DominatorTreeAnalysis>(F);
   auto &LI = AM.getResult<LoopAnalysis>(F);
   auto &AC = AM.getResult<AssumptionAnalysis>(F);
@@ -99,6 +118,7 @@ static bool canonicalise(Function &F, FunctionAnalysisManager &AM) {
     Changed |= formLCSSARecursively(*L, DT, &LI, nullptr);
   if (Changed)
     AM.invalidate(F, onlyTreesPreserved());
+  AM.getResult<LoopsAreCanonical>(F);
   return Changed;
 }
 

@@ -70,6 +70,8 @@ void sysu::addVectorisation(FunctionPassManager &FPM) {
   FPM.addPass(LoopUnrollPass());
   FPM.addPass(InvariantMotionPass());
   FPM.addPass(FixedPointPass());
+  FPM.addPass(SteadyStatePass());
+  FPM.addPass(PrefetchChainsPass());
 }
 
 void sysu::extendWithLoopPasses(PassBuilder &PB) {
