@@ -6,6 +6,7 @@
 // The call runs before the loop, so nothing else in the loop may touch the destination, write the
 // source, or end the program part-way.
 
+#include "Library.h"
 #include "loop/LoopFacts.h"
 #include "loop/LoopMemory.h"
 
@@ -45,10 +46,7 @@ private:
 } // namespace
 
 bool IdiomFinder::mayCall(LibFunc Callee) const {
-  if (!Ctx.TLI.has(Callee))
-    return false;
-  GlobalValue *Own = L.getHeader()->getModule()->getNamedValue(Ctx.TLI.getName(Callee));
-  return !Own || Own->isDeclaration();
+  return mayCallLibrary(*L.getHeader()->getModule(), Ctx.TLI, Callee);
 }
 
 /// The address of \p Access, if it runs in each iteration and covers a contiguous range.
@@ -77,9 +75,10 @@ bool IdiomFinder::replace(StoreInst &Store) {
   bool Fills = Byte && L.isLoopInvariant(Byte) && mayCall(LibFunc_memset);
   bool Copies = From && From->getOperand(1) == To->getOperand(1) && mayCall(LibFunc_memcpy);
   const SCEV *Size = SE.getAbsExpr(To->getOperand(1), /*IsNSW=*/true);
-  const SCEV *Bytes = SE.getMulExpr(
-      SE.getAddExpr(SE.getTruncateOrZeroExtend(Backedges, Size->getType()), SE.getOne(Size->getType())),
-      Size);
+  const SCEV *Bytes =
+      SE.getMulExpr(SE.getAddExpr(SE.getTruncateOrZeroExtend(Backedges, Size->getType()),
+                                  SE.getOne(Size->getType())),
+                    Size);
   if ((!Fills && !Copies) || SE.getUnsignedRangeMax(Bytes).ult(MinBytes))
     return false;
 
@@ -114,7 +113,8 @@ bool IdiomFinder::run() {
 
 static bool replaceIdioms(Loop &L, LoopContext &Ctx) {
   auto RunsThrough = [](BasicBlock *BB) { return isGuaranteedToTransferExecutionToSuccessor(BB); };
-  if (!L.isInnermost() || L.getExitingBlock() != L.getLoopLatch() || !all_of(L.blocks(), RunsThrough))
+  if (!L.isInnermost() || L.getExitingBlock() != L.getLoopLatch() ||
+      !all_of(L.blocks(), RunsThrough))
     return false;
   const SCEV *Backedges = Ctx.SE.getBackedgeTakenCount(&L);
   return Ctx.canExpand(Backedges, L) && IdiomFinder(L, Ctx, Backedges).run();
