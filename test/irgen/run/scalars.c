@@ -36,9 +36,11 @@ static void floating(void) {
   __float128 quad = OPAQUE(1.0L);
   EXPECT(quad + 0x1p-100 > 1 && (long double)(quad / 4) == 0.25);
 #endif
+#ifndef __riscv // Its libgcc has no helpers for _Float16 before GCC 13.
   _Float16 half = OPAQUE(2048), one = OPAQUE(1);
   EXPECT((_Float16)(half + one) == 2048 && -one * half / 4 == -512);
-#ifndef __aarch64__
+#endif
+#ifdef __x86_64__
   EXPECT((_Float16)(half + one + one) == 2050);
 #endif
 }
