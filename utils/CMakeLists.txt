@@ -2,6 +2,7 @@
 
 include(SysuPrograms)
 add_subdirectory(runtime)
+add_subdirectory(explorer)
 add_subdirectory(driver)
 add_subdirectory(sysu-check)
 

@@ -77,7 +77,8 @@ uint64_t Context::alignOf(QualType T) const {
     return alignOf(Array->Element);
   if (const auto *Complex = dyn_cast<ComplexType>(T.type()))
     return alignOf(Complex->Element);
-  if (const auto *Atomic = dyn_cast<AtomicType>(T.type()); Atomic && sizeOf(T) > LargestPaddedAtomic)
+  if (const auto *Atomic = dyn_cast<AtomicType>(T.type());
+      Atomic && sizeOf(T) > LargestPaddedAtomic)
     return alignOf(Atomic->Value);
   if (T->isRecord())
     return T->record() ? T->record()->Alignment : 1;
@@ -196,8 +197,7 @@ void Context::completeEnum(EnumDecl &Enum) {
     Enum.IntegerType =
         integerOfWidth(std::clamp(llvm::bit_ceil(Bits + IsSigned), Least, 64U), IsSigned);
   }
-  bool FitsInt = widthOf(Enum.IntegerType) < 32 || (!Enum.HasFixedType && Bits < 32);
-  Enum.PromotionType = FitsInt ? intType() : Enum.IntegerType;
+  Enum.PromotionType = widthOf(Enum.IntegerType) < 32 ? intType() : Enum.IntegerType;
   Enum.IsDefinition = true;
   Enum.first()->Definition = &Enum;
 }

@@ -17,7 +17,7 @@ struct Arguments {
   std::optional<Form> Emit;
   /// "-" is standard output.
   std::string Output = "-";
-  bool ShowsHelp = false;
+  bool ChecksSubset = false, Verifies = false, ShowsHelp = false;
 };
 
 llvm::Expected<Arguments> parseArguments(llvm::ArrayRef<std::string> Words);

@@ -4,7 +4,9 @@
 //   clang -fplugin=libSysuAst.so -fsyntax-only -fplugin-arg-sysu-emit=llvm f.c
 
 #include "ast-plugin/Emit.h"
+#include "ast-plugin/Verify.h"
 #include "from-clang/ClangUnit.h"
+#include "sema/Subset.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -38,7 +40,13 @@ public:
 private:
   void run() {
     std::unique_ptr<ClangUnit> Unit = ClangUnit::convert(Clang);
-    if (!Unit || !Asked.Emit)
+    if (!Unit)
+      return;
+    if (Asked.ChecksSubset)
+      checkSysYSubset(Unit->Graph, Unit->Diags);
+    if (Asked.Verifies)
+      verify(Clang, *Unit);
+    if (!Asked.Emit || Clang.getDiagnostics().hasErrorOccurred())
       return;
     if (llvm::Error Failure = emit(Clang, *Unit, *Asked.Emit, Asked.Output))
       reportError(Clang, llvm::toString(std::move(Failure)));

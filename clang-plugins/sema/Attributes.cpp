@@ -256,6 +256,7 @@ static bool isInherited(const Attr &Old, const Decl &New) {
   case AttrKind::Alias:
   case AttrKind::Mode:
     return false;
+  case AttrKind::AvailableOnlyInDefaultEvalMethod:
   case AttrKind::NonNull:
     return true;
   case AttrKind::Aligned:

@@ -54,6 +54,9 @@ TypedefDecl *Sema::declareTypedef(Declarator &D, QualType T) {
   if (Tag && !Tag->Name && !Tag->NamingTypedef && isSameType(T, Ctx.tagType(*Tag)))
     Tag->NamingTypedef = Typedef;
   applyAttrs(*Typedef, D);
+  // Clang marks these two, whose meaning a pragma of its own can change.
+  if (D.Where == Declarator::File && (D.Name->name() == "float_t" || D.Name->name() == "double_t"))
+    Ctx.addAttr(*Typedef, Ctx.make<Attr>(AttrKind::AvailableOnlyInDefaultEvalMethod));
   introduce(*Typedef);
   if (T->IsVariablyModified)
     addBarrier(D.Loc, JumpBarrier::VariableArray);

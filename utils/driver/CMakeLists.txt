@@ -26,11 +26,12 @@ if(TARGET sysuImport)
 endif()
 sysu_library(sysuDriverTree PCH Support USES sysuDriverTokens sysuParse sysuDump ${import} SOURCES Tree.cpp)
 
-sysu_library(sysuDriver PCH IR USES sysuDriverTree sysuIRGen sysuPasses sysuInterpreter SOURCES
+sysu_library(sysuDriver PCH IR USES sysuDriverTree sysuExplorer sysuIRGen sysuPasses sysuInterpreter SOURCES
   BackEnd.cpp
   CodeOptions.cpp
   Compile.cpp
   Driver.cpp
+  Explore.cpp
   Interpret.cpp
   LLVMMessages.cpp
   LargeStack.cpp

@@ -2,6 +2,7 @@
 
 #include "driver/Compile.h"
 #include "driver/BackEnd.h"
+#include "driver/Explore.h"
 #include "driver/Failure.h"
 #include "driver/Interpret.h"
 #include "driver/LLVMMessages.h"
@@ -50,10 +51,11 @@ private:
   Stage goal() const { return stageOf(J.Out.Kind); }
 
   Error write(raw_ostream &OS) {
-    Error Written = goal() == Stage::Tokens ? writeTokens(OS)
-                    : goal() == Stage::Tree ? writeTree(OS)
-                    : J.Aim == Goal::Check  ? check()
-                                            : writeCode(OS);
+    Error Written = J.Out.Kind == Form::Page  ? explore(U, Options, Messages, OS)
+                    : goal() == Stage::Tokens ? writeTokens(OS)
+                    : goal() == Stage::Tree   ? writeTree(OS)
+                    : J.Aim == Goal::Check    ? check()
+                                              : writeCode(OS);
     if (Written || J.RulePath.empty())
       return Written;
     // Before the output gets its name, so that a failure here leaves neither.

@@ -44,8 +44,11 @@ Error readStandard(const ArgList &Args, LangOptions &Lang) {
 
 Error readLevel(const ArgList &Args, LangOptions &Lang) {
   const Arg *A = Args.getLastArg(OPT_O);
-  if (!A)
+  if (!A) {
+    // The page is there to show the passes too.
+    Lang.OptLevel = Args.getLastArgValue(OPT_emit) == "html" ? 2 : 0;
     return Error::success();
+  }
   StringRef Level = A->getValue();
   Lang.OptimizeSize = Level == "s" || Level == "z";
   if (Lang.OptimizeSize)
@@ -160,6 +163,9 @@ Expected<FrontOptions> readFrontOptions(const ArgList &Args) {
   for (auto *Read : {readStandard, readLevel, readFloatingPoint})
     if (Error E = Read(Args, Options.C))
       return E;
+  if (const Arg *A = Args.getLastArg(OPT_subset); A && StringRef(A->getValue()) != "sysy")
+    return invalidValue(Args, *A, "sysy");
+  Options.ChecksSubset = Args.hasArg(OPT_subset);
   readSwitches(Args, Options.C);
   Options.SysY = asSysY(Args, Options.C);
   Options.Preprocessor = readPreprocessor(Args);

@@ -23,6 +23,8 @@ struct FrontOptions {
   bool IgnoreWarnings = false;
   std::optional<unsigned> ErrorLimit;
   bool Colour = false;
+  /// --subset=sysy
+  bool ChecksSubset = false;
 
   /// The dialect of a C file, and of a SysY file.
   LangOptions C, SysY;

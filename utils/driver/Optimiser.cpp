@@ -84,7 +84,8 @@ bool needsPasses(const Module &M, const LangOptions &Lang, const CodeOptions &Op
 }
 
 Error optimise(Module &M, TargetMachine *Machine, const LangOptions &Lang,
-               const CodeOptions &Options) {
+               const CodeOptions &Options,
+               function_ref<void(PassInstrumentationCallbacks &)> Observe) {
   LoopAnalysisManager LAM;
   FunctionAnalysisManager FAM;
   CGSCCAnalysisManager CGAM;
@@ -92,6 +93,8 @@ Error optimise(Module &M, TargetMachine *Machine, const LangOptions &Lang,
   PassInstrumentationCallbacks Callbacks;
   StandardInstrumentations Instruments(M.getContext(), /*DebugLogging=*/false);
   Instruments.registerCallbacks(Callbacks, &MAM);
+  if (Observe)
+    Observe(Callbacks);
 
   PassBuilder PB(Machine, tuning(), std::nullopt, &Callbacks);
   registerPasses(PB);

@@ -6,6 +6,7 @@
 
 namespace llvm {
 class Module;
+class PassInstrumentationCallbacks;
 class TargetMachine;
 } // namespace llvm
 
@@ -21,8 +22,10 @@ void addFunctionAttributes(llvm::Module &M, const CodeOptions &Options);
 /// Whether optimise() would do anything to \p M.
 bool needsPasses(const llvm::Module &M, const LangOptions &Lang, const CodeOptions &Options);
 
-/// Without \p Machine, the passes know of no vector registers and of no costs.
+/// Without \p Machine, the passes know of no vector registers and of no costs. \p Observe may add
+/// callbacks that run around each pass.
 llvm::Error optimise(llvm::Module &M, llvm::TargetMachine *Machine, const LangOptions &Lang,
-                     const CodeOptions &Options);
+                     const CodeOptions &Options,
+                     llvm::function_ref<void(llvm::PassInstrumentationCallbacks &)> Observe = {});
 
 } // namespace sysu::driver

@@ -88,6 +88,7 @@ let Visibility = [ForLex, ForParse, ForCC] in {
 let Visibility = [ForParse, ForCC], Group = General in {
   def emit : LongJ<"emit=", "FORM", "Write the program in one of the forms below">;
   def fsyntax_only : F<"fsyntax-only", "Check the program and write nothing">;
+  def subset : LongJ<"subset=", "sysy", "Report each construct outside SysY">;
 }
 
 let Visibility = [ForCC] in {

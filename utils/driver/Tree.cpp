@@ -4,6 +4,7 @@
 #include "asg/Context.h"
 #include "dump/Dump.h"
 #include "parse/Parse.h"
+#include "sema/Subset.h"
 
 using namespace llvm;
 
@@ -14,6 +15,8 @@ asg::Context &buildGraph(Unit &U) {
   if (U.In.Kind == InputKind::JsonTree)
     report_fatal_error("JSON trees cannot be read yet");
   parseTranslationUnit(U.tokens(), *U.Graph, U.Diags);
+  if (U.Options.ChecksSubset && !U.Diags.hasErrors())
+    checkSysYSubset(*U.Graph, U.Diags);
   return *U.Graph;
 }
 

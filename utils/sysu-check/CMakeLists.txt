@@ -1,7 +1,7 @@
 # sysu-check hosts pass plugins and Clang, so it links their shared libraries.
 
 add_library(sysuCheckClang OBJECT ClangDumps.cpp)
-target_link_libraries(sysuCheckClang PRIVATE sysuDriverTokens)
+target_link_libraries(sysuCheckClang PRIVATE sysuDriverTokens sysuFromClang)
 target_precompile_headers(sysuCheckClang REUSE_FROM sysuPchClang)
 add_dependencies(sysuCheckClang sysuDriverTokens)
 

@@ -1,9 +1,8 @@
 #include "ClangDumps.h"
 #include "driver/Failure.h"
 #include "driver/Process.h"
+#include "from-clang/ClangJson.h"
 
-#include "clang/AST/ASTConsumer.h"
-#include "clang/Frontend/ASTConsumers.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
@@ -74,20 +73,6 @@ private:
   raw_string_ostream OS;
 };
 
-class JsonTreeAction : public clang::ASTFrontendAction {
-public:
-  explicit JsonTreeAction(std::string &Dump) : Dump(Dump) {}
-
-private:
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &,
-                                                        StringRef) override {
-    return clang::CreateASTDumper(std::make_unique<raw_string_ostream>(Dump), "",
-                                  /*DumpDecls=*/true, false, false, false, clang::ADOF_JSON);
-  }
-
-  std::string &Dump;
-};
-
 template <typename Action> Expected<std::string> runClang(const Compilation &Job) {
   // The driver finds its headers beside the path that it is told is its own.
   std::vector<std::string> Words = {SYSU_CLANG, "-fsyntax-only", "-fno-builtin", "-w", "-xc"};
@@ -107,5 +92,5 @@ Expected<std::string> check::clangTokenDump(const Compilation &Job) {
   return runClang<TokenDumpAction>(Job);
 }
 Expected<std::string> check::clangJsonTree(const Compilation &Job) {
-  return runClang<JsonTreeAction>(Job);
+  return runClang<ClangJsonAction>(Job);
 }
