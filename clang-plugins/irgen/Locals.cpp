@@ -41,7 +41,10 @@ void FunctionLowering::declareAutomatic(const VarDecl &Variable) {
     Debug->describeLocal(Variable, Slot.Pointer, 0,
                          B.isReachable() || T->isVariableArray() ? B.GetInsertBlock()
                                                                  : &F.getEntryBlock());
-  if (Variable.Init)
+  // Only `{}` may initialise a variable array.
+  if (Variable.Init && T->isVariableArray())
+    B.CreateMemSet(Slot.Pointer, B.getInt8(0), sizeOf(T), Slot.Alignment, T.isVolatile());
+  else if (Variable.Init)
     initialise({Slot, T}, *Variable.Init);
   if (HasCleanup)
     pushCleanup(nullptr, &Variable);
