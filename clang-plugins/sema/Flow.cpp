@@ -23,6 +23,9 @@ using namespace sysu;
 using BlockID = FlowGraph::BlockID;
 using Access = FlowGraph::Access;
 
+/// The cost is variables times blocks, so a huge generated function is passed over.
+static constexpr uint64_t MaxVariableBlocks = 1U << 30;
+
 namespace {
 
 /// Studies 64 variables at once, as the bits of a word.
@@ -221,8 +224,7 @@ void sysu::checkFlow(Sema &S, const FunctionDecl &Function) {
     return;
 
   FlowGraph Graph(S.Ctx, Function);
-  if (ChecksReads)
-    for (unsigned First = 0; First < Graph.Variables.size(); First += UnsetVariables::Width)
+  if (ChecksReads && Graph.Variables.size() * Graph.Blocks.size() <= MaxVariableBlocks) for (unsigned First = 0; First < Graph.Variables.size(); First += UnsetVariables::Width)
       UnsetVariables(S, Graph, First).report();
   if (ChecksReturn && Graph.Blocks[Graph.End].IsReachable)
     S.report(Brace, diag::warn_missing_return)

@@ -8,6 +8,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <map>
+
 using namespace sysu;
 using namespace sysu::asg;
 using BlockID = FlowGraph::BlockID;
@@ -78,7 +80,7 @@ private:
   struct OpenSwitch {
     BlockID Head;
     std::optional<llvm::APSInt> Known;
-    llvm::SmallVector<std::pair<llvm::APSInt, llvm::APSInt>> Cases;
+    std::map<int64_t, int64_t> Cases; ///< From the lowest value of each to its highest.
     std::optional<BlockID> Default;
   };
 
@@ -180,9 +182,9 @@ bool GraphBuilder::isExhaustive(const OpenSwitch &Open, const Expr &Condition) c
     return false;
   return llvm::all_of(Enum->Declaration->definition()->Members, [&](const Decl *Member) {
     const auto *Enumerator = dyn_cast<EnumConstantDecl>(Member);
-    return !Enumerator || llvm::any_of(Open.Cases, [&](const auto &Case) {
-      return Case.first <= Enumerator->Value && Case.second >= Enumerator->Value;
-    });
+    if (!Enumerator) return true;
+auto After = Open.Cases.upper_bound(Enumerator->Value);
+return After != Open.Cases.begin() && std::prev(After)->second >= Enumerator->Value;
   });
 }
 
@@ -204,7 +206,7 @@ void GraphBuilder::operator()(const CaseStmt &S) {
   if (!Switch->Known || (llvm::APSInt::compareValues(Low, *Switch->Known) <= 0 &&
                          llvm::APSInt::compareValues(High, *Switch->Known) >= 0))
     link(Switch->Head, Current);
-  Switch->Cases.emplace_back(Low, High);
+  Switch->Cases[Low.extOrTrunc(64).getSExtValue()] = High.extOrTrunc(64).getSExtValue();
   walk(S.Body);
 }
 
