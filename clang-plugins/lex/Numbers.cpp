@@ -5,6 +5,7 @@
 #include "lex/Literals.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Error.h"
 
 using namespace llvm;
 using namespace sysu;

@@ -1,4 +1,4 @@
-"""macro_torture.py SEED COUNT: prints COUNT groups of macros that use one another, and uses of them.
+"""macro_torture.py SEED COUNT: prints COUNT tangles of macros, and uses of them.
 
 The text is always valid: parentheses balance, every call has the right number of arguments, and
 only words are pasted.
@@ -11,7 +11,7 @@ WORDS = ["a", "b", "x1", "int"]
 OTHERS = ["1", "+", "-", ".", "<", "=", '"s\\n"', "'\\''", "__LINE__", "__COUNTER__"]
 SPACES = ["", "", " ", " ", "/**/"]
 # Each name with its parameters. Those that begin with P paste their arguments.
-MACROS = {
+MACROS: dict[str, list[str] | None] = {
     "E": None,
     "A": None,
     "B": None,
