@@ -1,6 +1,7 @@
 # What lit.cfg.py needs to know of this build.
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/llvm-bin.txt" CONTENT "${LLVM_TOOLS_BINARY_DIR}")
 add_subdirectory(check)
+add_subdirectory(driver)
 
 # `ctest` and the target `check` both run all the suites; `check` first builds everything.
 find_program(SYSU_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}")

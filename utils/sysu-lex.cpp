@@ -12,7 +12,7 @@ int main(int Argc, const char **Argv) {
       "Prints the tokens of a C or SysY file as Clang's -dump-tokens does", ForLex};
   runProgram(Program, {Argv, Argv + Argc}, [](const llvm::opt::ArgList &Args) {
     return runStandalone(Args, Form::Tokens, [](Unit &U, llvm::raw_ostream &OS) {
-      sysu::dumpTokens(U.tokens(), U.Sources, OS);
+      sysu::dumpTokens(U.tokens(), U.Sources, OS, &U.Diags);
     });
   });
 }

@@ -123,6 +123,8 @@ HostFunction findBuiltin(StringRef Name, const Module &For) {
       .Case("alloca", allocate)
       .Case("stacksave", [](const HostCall &Call) { return Call.M.stackMark(); })
       .Case("stackrestore", restoreStack)
+      .Case("ptrmask",
+            [](const HostCall &Call) -> uint64_t { return Call.integer(0) & Call.integer(1); })
       .Case("va_start", IsX86 ? startArguments : nullptr)
       .Case("va_copy", IsX86 ? copyArguments : nullptr)
       .Cases({"trap", "debugtrap"}, trap)

@@ -36,15 +36,6 @@ bool escapes(const AllocaInst &Slot) {
   });
 }
 
-/// The source's parameters in order, then its locals, then what the compiler added. Lines count
-/// because the alloca of a variable-length array stands apart from the others.
-std::pair<unsigned, unsigned> rank(const Variable &V) {
-  if (!V.isInSource())
-    return {2, 0};
-  unsigned Position = cast<DILocalVariable>(V.Debug)->getArg();
-  return Position ? std::pair(0U, Position) : std::pair(1U, V.Debug->getLine());
-}
-
 } // namespace
 
 std::string NameSet::claim(StringRef Wanted) {
@@ -79,19 +70,31 @@ LocalScope::LocalScope(GlobalScope &Globals, Procedure &P) : Globals(Globals), P
   findParameterStores();
   for (const Argument &Arg : P.Origin->args())
     addArgument(Arg);
-  std::multimap<std::pair<unsigned, unsigned>, Variable *> InOrder;
+  std::multimap<Rank, Variable *> InOrder;
   for (Variable *V : P.Declared)
     InOrder.emplace(rank(*V), V);
   copy(make_second_range(InOrder), P.Declared.begin());
+}
+
+/// The source's parameters in order, then its locals, then what the compiler added. Places count
+/// because the alloca of a variable-length array stands apart from the others.
+LocalScope::Rank LocalScope::rank(const Variable &V) const {
+  if (!V.isInSource())
+    return {2, 0, 0};
+  if (unsigned Position = cast<DILocalVariable>(V.Debug)->getArg())
+    return {0, Position, 0};
+  return {1, V.Debug->getLine(), Columns.lookup(V.Debug)};
 }
 
 void LocalScope::readDebugRecords() {
   for (const llvm::Instruction &I : instructions(*P.Origin))
     for (const DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
       if (!Record.hasArgList() && !Record.isKillLocation() &&
-          Record.getExpression()->getNumElements() == 0)
+          Record.getExpression()->getNumElements() == 0) {
         (Record.isDbgDeclare() ? LivesAt : HeldBy)
             .try_emplace(Record.getVariableLocationOp(0), Record.getVariable());
+        Columns.try_emplace(Record.getVariable(), Record.getDebugLoc().getCol());
+      }
 }
 
 Variable &LocalScope::add(Variable::Kind Storage, Type *Ty, const Value *Origin) {
@@ -145,8 +148,11 @@ void LocalScope::addArgument(const Argument &Arg) {
     Copy.Escapes = true;
     Known[&Arg] = Operand::addressOf(Copy);
   } else if (!Known.contains(&Arg)) {
+    // The variable that a function returns may live in its caller's place for the result. It
+    // still has its room in the frame, so that the offsets are those of the symbol tables.
+    if (Arg.hasStructRetAttr() && LivesAt.contains(&Arg))
+      add(Variable::Local, Arg.getParamStructRetType(), &Arg);
     Variable &V = add(Variable::Parameter, Arg.getType(), &Arg);
-    // It may point at a variable, as the place for a returned struct does, but is not that one.
     V.Debug = HeldBy.lookup(&Arg);
     Known[&Arg] = Operand::valueOf(V);
   }

@@ -7,6 +7,8 @@
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringMap.h"
 
+#include <array>
+
 namespace llvm {
 class AllocaInst;
 class Argument;
@@ -54,6 +56,9 @@ public:
   void assignNames();
 
 private:
+  using Rank = std::array<unsigned, 3>;
+
+  Rank rank(const Variable &V) const;
   void readDebugRecords();
   void addAlloca(const llvm::AllocaInst &Slot);
   void findParameterStores();
@@ -65,6 +70,7 @@ private:
   llvm::DenseMap<const llvm::Value *, Operand> Known;
   /// The source's variable that lives at an address, or whose value a register holds.
   llvm::DenseMap<const llvm::Value *, const llvm::DILocalVariable *> LivesAt, HeldBy;
+  llvm::DenseMap<const llvm::DIVariable *, unsigned> Columns;
   llvm::SmallPtrSet<const llvm::Instruction *, 8> ParameterStores;
 };
 

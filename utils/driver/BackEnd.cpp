@@ -14,22 +14,30 @@ using namespace llvm;
 namespace sysu::driver {
 namespace {
 
-/// RISC-V assembly names its instruction set: "rv64i2p1_m2p0_..._zmmul1p0_zaamo1p0". LLVM spells
-/// out the parts that the single letters imply, under names too new for most GNU assemblers.
-void printForGnuAssembler(StringRef Assembly, raw_ostream &OS) {
-  static constexpr StringLiteral Directive = "\t.attribute\t5, \"";
+/// One name of a list such as "rv64i2p1_m2p0_zmmul1p0" or "+zba, +zca". LLVM spells out these parts
+/// of the single-letter extensions, under names too new for most GNU assemblers.
+bool isImplied(StringRef Extension) {
   static constexpr StringLiteral Implied[] = {"zmmul", "zaamo", "zalrsc", "zca", "zcd"};
-  auto [Before, Rest] = Assembly.split(Directive);
-  OS << Before;
-  if (Rest.empty())
-    return;
-  auto [Extensions, After] = Rest.split('"');
-  OS << Directive;
-  ListSeparator Between("_");
-  for (StringRef Extension : split(Extensions, '_'))
-    if (!is_contained(Implied, Extension.take_until(isDigit)))
-      OS << Between << Extension;
-  OS << '"' << After;
+  return is_contained(Implied, Extension.ltrim("+-").take_until(isDigit));
+}
+
+std::string withoutImplied(StringRef List, StringRef Separator) {
+  SmallVector<StringRef> Extensions;
+  List.split(Extensions, Separator);
+  erase_if(Extensions, isImplied);
+  return join(Extensions, Separator);
+}
+
+void printRISCVAssembly(StringRef Assembly, raw_ostream &OS) {
+  static constexpr StringLiteral OfFile = "\t.attribute\t5, \"", OfFunction = "\t.option\tarch, ";
+  for (StringRef Line : split(Assembly.rtrim('\n'), '\n')) {
+    if (Line.consume_front(OfFile))
+      OS << OfFile << withoutImplied(Line.rtrim('"'), "_") << "\"\n";
+    else if (!Line.consume_front(OfFunction))
+      OS << Line << '\n';
+    else if (std::string Changes = withoutImplied(Line, ", "); !Changes.empty())
+      OS << OfFunction << Changes << '\n';
+  }
 }
 
 } // namespace
@@ -51,6 +59,9 @@ std::unique_ptr<TargetMachine> createMachine(const Target &Machine, const LangOp
     if (F == Form::Assembly)
       Settings.MCOptions.DwarfVersion = 4;
   }
+  // GNU as takes a folder apart from its file's name only in DWARF 5.
+  if (Settings.MCOptions.DwarfVersion == 4 || Options.Lowering.DwarfVersion == 4)
+    Settings.MCOptions.MCUseDwarfDirectory = MCTargetOptions::DisableDwarfDirectory;
   return std::unique_ptr<TargetMachine>(backEndFor(Machine).createTargetMachine(
       Triple(Machine.triple()), Options.Chip.CPU, Options.Chip.Features, Settings,
       Lang.PIC ? Reloc::PIC_ : Reloc::Static, Options.Model, *CodeGenOpt::getLevel(Lang.OptLevel)));
@@ -69,7 +80,7 @@ void emitMachineCode(Module &M, TargetMachine &Machine, Form F, raw_ostream &OS)
     Passes.run(M);
   }
   if (F == Form::Assembly && M.getTargetTriple().isRISCV())
-    printForGnuAssembler(Code, OS);
+    printRISCVAssembly(Code, OS);
   else
     OS << Code;
 }

@@ -56,13 +56,15 @@ private:
                     : goal() == Stage::Tree   ? writeTree(OS)
                     : J.Aim == Goal::Check    ? check()
                                               : writeCode(OS);
-    if (Written || J.RulePath.empty())
+    if (Written)
       return Written;
+    if (Error E = U.statusForWriting(J.Out.Path); E || J.RulePath.empty())
+      return E;
     // Before the output gets its name, so that a failure here leaves neither.
     OS.flush();
     return writeFile(J.RulePath, [&](raw_ostream &Rule) {
       printDependencies(U.preprocessor(), J.Rule, Rule);
-      return Error::success();
+      return U.statusForWriting(J.RulePath);
     });
   }
 
@@ -75,7 +77,7 @@ private:
     else if (J.Out.Kind == Form::Preprocessed)
       printPreprocessed(U.preprocessor(), OS, Options.LineMarkers);
     else
-      dumpTokens(U.tokens(), U.Sources, OS);
+      dumpTokens(U.tokens(), U.Sources, OS, &U.Diags);
     return U.status();
   }
 
@@ -112,7 +114,7 @@ private:
   }
 
   Error buildIR() {
-    printLLVMMessages(Context.emplace(), J.In.Path, Options.Front, Options.Code.Remarks, Messages);
+    printLLVMMessages(Context.emplace(), U, Options.Code.Remarks, Messages);
     if (J.In.Kind == InputKind::IR) {
       CrashNote Note("reading", J.In.Path);
       return readIR(U.Text, *Options.Front.Machine, Options.Code.Chip, *Context, Messages)

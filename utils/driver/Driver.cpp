@@ -29,7 +29,9 @@ public:
       return exitCode(Tools.answerQueries());
     if (Args.hasArg(OPT_v, OPT_dry_run)) {
       printVersion(errs());
-      errs() << "Target: " << Options.Front.Machine->triple() << '\n';
+      // Some configure scripts use GCC's options only if they find "gcc" or "clang" here.
+      errs() << "Target: " << Options.Front.Machine->triple()
+             << "\nLinks with: " << Tools.clang().front() << '\n';
       if (!Args.hasArg(OPT_INPUT))
         return 0;
     }

@@ -49,7 +49,7 @@ void addPlainForms(Page &P, const Unit &U, const Settings &Options, const Source
 Error addCodeForms(Page &P, Unit &U, const Settings &Options, const SourceMap &Map,
                    raw_ostream &Messages) {
   LLVMContext Context;
-  printLLVMMessages(Context, U.In.Path, Options.Front, Options.Code.Remarks, Messages);
+  printLLVMMessages(Context, U, Options.Code.Remarks, Messages);
   std::unique_ptr<Module> IR = lower(U, Options, DebugLevel::Lines, Context);
   if (!IR || U.Diags.hasErrors())
     return reportedFailure();

@@ -15,11 +15,29 @@ using namespace llvm;
 namespace sysu::driver {
 namespace {
 
+constexpr sysu::DiagnosticInfo BackEndError{Severity::Error, "%0"};
+constexpr sysu::DiagnosticInfo BackEndWarning{Severity::Warning, "%0", "backend"};
+
+/// The message, and the mark that the lowering left on its `asm` or call; 0 if there is none.
+std::pair<std::string, uint64_t> unpack(const llvm::DiagnosticInfo &Info) {
+  if (const auto *Parsed = dyn_cast<DiagnosticInfoSrcMgr>(&Info))
+    return {("in inline assembly: " + Parsed->getSMDiag().getMessage()).str(),
+            Parsed->getLocCookie()};
+  if (const auto *Asm = dyn_cast<DiagnosticInfoInlineAsm>(&Info))
+    return {Asm->getMsgStr().str(), Asm->getLocCookie()};
+  std::string Text;
+  raw_string_ostream OS(Text);
+  DiagnosticPrinterRawOStream Printer(OS);
+  Info.print(Printer);
+  const auto *Forbidden = dyn_cast<DiagnosticInfoDontCall>(&Info);
+  return {Text, Forbidden ? Forbidden->getLocCookie() : 0};
+}
+
 class Handler : public DiagnosticHandler {
 public:
-  Handler(StringRef Path, const FrontOptions &Front, const RemarkOptions &Remarks, raw_ostream &OS)
-      : Path(Path), IgnoreWarnings(Front.IgnoreWarnings), AnyRemarks(Remarks.any()),
-        Passed(Remarks.Passed), Missed(Remarks.Missed), Analysis(Remarks.Analysis), OS(OS) {}
+  Handler(Unit &U, const RemarkOptions &Remarks, raw_ostream &OS)
+      : U(U), AnyRemarks(Remarks.any()), Passed(Remarks.Passed), Missed(Remarks.Missed),
+        Analysis(Remarks.Analysis), OS(OS) {}
 
   // An empty pattern is not valid, and so matches nothing.
   bool isPassedOptRemarkEnabled(StringRef Pass) const override { return Passed.match(Pass); }
@@ -28,12 +46,10 @@ public:
   bool isAnyRemarkEnabled() const override { return AnyRemarks; }
 
   bool handleDiagnostics(const llvm::DiagnosticInfo &Info) override {
-    if (Info.getSeverity() == DS_Warning && IgnoreWarnings)
+    if (Info.getSeverity() == DS_Warning && U.Options.IgnoreWarnings)
       return true;
     if (const auto *Remark = dyn_cast<DiagnosticInfoOptimizationBase>(&Info))
       printRemark(*Remark);
-    else if (const auto *Assembler = dyn_cast<DiagnosticInfoSrcMgr>(&Info))
-      Assembler->getSMDiag().print(Path.c_str(), OS, OS.colors_enabled());
     else
       printOther(Info);
     return true;
@@ -52,7 +68,7 @@ private:
   void printRemark(const DiagnosticInfoOptimizationBase &Remark) {
     if (!Remark.isEnabled())
       return;
-    begin(Remark.isLocationAvailable() ? Remark.getLocationStr() : Path, Remark.getSeverity())
+    begin(Remark.isLocationAvailable() ? Remark.getLocationStr() : U.In.Path, Remark.getSeverity())
         << Remark.getMsg();
     if (Remark.getSeverity() == DS_Remark)
       OS << (Remark.isPassed()   ? " [-Rpass="
@@ -63,22 +79,27 @@ private:
   }
 
   void printOther(const llvm::DiagnosticInfo &Info) {
-    DiagnosticPrinterRawOStream Printer(begin(Path, Info.getSeverity()));
-    Info.print(Printer);
-    OS << '\n';
+    auto [Text, Mark] = unpack(Info);
+    // The marks in IR that was read belong to another compiler's sources.
+    if (!Mark || !U.Graph || Info.getSeverity() > DS_Warning)
+      begin(U.In.Path, Info.getSeverity()) << Text << '\n';
+    else
+      U.Diags.report(SourceLocation::fromRaw(Mark),
+                     Info.getSeverity() == DS_Error ? BackEndError : BackEndWarning)
+          << Text;
   }
 
-  std::string Path;
-  bool IgnoreWarnings, AnyRemarks;
+  Unit &U;
+  bool AnyRemarks;
   Regex Passed, Missed, Analysis;
   raw_ostream &OS;
 };
 
 } // namespace
 
-void printLLVMMessages(LLVMContext &Context, StringRef Path, const FrontOptions &Front,
-                       const RemarkOptions &Remarks, raw_ostream &OS) {
-  Context.setDiagnosticHandler(std::make_unique<Handler>(Path, Front, Remarks, OS));
+void printLLVMMessages(LLVMContext &Context, Unit &U, const RemarkOptions &Remarks,
+                       raw_ostream &OS) {
+  Context.setDiagnosticHandler(std::make_unique<Handler>(U, Remarks, OS));
 }
 
 Error statusOf(const LLVMContext &Context) {

@@ -9,6 +9,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Transforms/IPO/AlwaysInliner.h"
 
 using namespace llvm;
 
@@ -23,8 +24,11 @@ Error addPasses(ModulePassManager &MPM, PassBuilder &PB, const LangOptions &Lang
     return Error::success();
   }
   if (Lang.OptLevel == 0) {
-    // It inlines what must be inlined, and gives plugins their turn.
-    MPM = PB.buildO0DefaultPipeline(OptimizationLevel::O0);
+    // LLVM's pipeline does no more for C than the one pass, but gives plugins their turn.
+    if (Options.Plugins.empty())
+      MPM.addPass(AlwaysInlinerPass(/*InsertLifetime=*/false));
+    else
+      MPM = PB.buildO0DefaultPipeline(OptimizationLevel::O0);
     return Error::success();
   }
 
@@ -59,6 +63,10 @@ void surroundWithPlugins(ModulePassManager &MPM, const CodeOptions &Options, Pas
   MPM = std::move(Whole);
 }
 
+bool transforms(const LangOptions &Lang, const CodeOptions &Options) {
+  return Lang.OptLevel > 0 || Options.Pipeline || !Options.Plugins.empty();
+}
+
 PipelineTuningOptions tuning() {
   PipelineTuningOptions Tuning;
   Tuning.SLPVectorization = true;
@@ -79,7 +87,7 @@ void addFunctionAttributes(Module &M, const CodeOptions &Options) {
 }
 
 bool needsPasses(const Module &M, const LangOptions &Lang, const CodeOptions &Options) {
-  return Lang.OptLevel > 0 || Options.Pipeline || !Options.Plugins.empty() ||
+  return transforms(Lang, Options) ||
          any_of(M, [](const Function &F) { return F.hasFnAttribute(Attribute::AlwaysInline); });
 }
 
@@ -115,7 +123,9 @@ Error optimise(Module &M, TargetMachine *Machine, const LangOptions &Lang,
   MPM.run(M, MAM);
   outs().flush();
 
-  // A user's pass may be wrong, and the back end would crash on what it left.
+  if (!transforms(Lang, Options))
+    return Error::success();
+  // A pass may be wrong, and the back end would crash on what it left.
   std::string Problem;
   raw_string_ostream OS(Problem);
   if (verifyModule(M, &OS))

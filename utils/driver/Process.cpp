@@ -3,6 +3,7 @@
 #include "driver/Process.h"
 #include "driver/Failure.h"
 
+#include "llvm/Support/Alignment.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/ProgramStack.h"
@@ -10,7 +11,9 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <malloc.h>
+#include <sys/mman.h>
 
 using namespace llvm;
 
@@ -45,12 +48,19 @@ void installHandlers() {
   install_out_of_memory_new_handler();
 }
 
-/// A compiler only grows, so one heap that grows in large steps saves most of its system calls.
+/// A compiler only grows, so one heap that grows in large steps saves most of its system calls,
+/// and huge pages most of its page faults. A small file never reaches the first huge page.
 void tuneAllocator() {
+  constexpr size_t Step = 256 << 20, HugePage = 2 << 20;
   mallopt(M_ARENA_MAX, 1);
-  mallopt(M_TOP_PAD, 16 << 20);
+  mallopt(M_TOP_PAD, Step);
+  mallopt(M_TRIM_THRESHOLD, 2 * Step);
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+  // The first step is taken here; what lies beyond this block is the fresh heap.
+  void *First = std::malloc(HugePage / 2);
+  madvise(reinterpret_cast<void *>(alignAddr(First, Align(HugePage)) + HugePage),
+          Step - 2 * HugePage, MADV_HUGEPAGE);
+  std::free(First);
 }
 
 Expected<int> dispatch(const ProgramInfo &Program, ArrayRef<const char *> Words,

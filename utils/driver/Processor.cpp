@@ -94,7 +94,7 @@ private:
   Error readRISCV(StringRef Set, StringRef CPU) {
     Result.CPU = CPU.empty() ? "generic-rv64" : CPU;
     if (Set.empty())
-      Set = CPU.empty() ? "rv64gc" : RISCV::getMArchFromMcpu(CPU);
+      Set = CPU.empty() ? "rv64imafdc" : RISCV::getMArchFromMcpu(CPU);
     if (Set.empty())
       return unknown("processor", CPU);
     auto Info = RISCVISAInfo::parseArchString(Set, /*EnableExperimentalExtension=*/false);

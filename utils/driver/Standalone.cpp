@@ -56,7 +56,7 @@ Expected<int> runStandalone(const opt::ArgList &Args, Form F,
   auto U = std::make_unique<Unit>(Files->In, **Text, *Options, errs());
   Error Written = writeFile(Files->Out, [&](raw_ostream &OS) {
     Write(*U, OS);
-    return U->status();
+    return U->statusForWriting(Files->Out);
   });
   U->Diags.printSummary(errs());
   BuryPointer(std::move(U));

@@ -17,7 +17,12 @@ namespace sysu::driver {
 
 class Toolchain {
 public:
+  using Command = std::vector<std::string>;
+
   Toolchain(const llvm::opt::ArgList &Args, const Target &Machine);
+
+  /// How every command for Clang's driver starts.
+  Command clang() const;
 
   llvm::Error assemble(const Job &J) const;
   llvm::Error link(const Plan &P) const;
@@ -32,10 +37,7 @@ public:
   llvm::Error checkInstalled() const;
 
 private:
-  using Command = std::vector<std::string>;
-
   bool isForeign() const;
-  Command clang() const;
   Command linkCommand(const Plan &P) const;
   llvm::Error run(const Command &Words) const;
   /// Runs \p Words with `-o` and a file that becomes \p Path if they succeed.

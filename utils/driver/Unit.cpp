@@ -2,6 +2,7 @@
 
 #include "driver/Unit.h"
 #include "driver/Failure.h"
+#include "driver/Files.h"
 #include "import/TokenReader.h"
 
 using namespace llvm;
@@ -61,5 +62,14 @@ Preprocessor &Unit::preprocessor() {
 }
 
 Error Unit::status() const { return Diags.hasErrors() ? reportedFailure() : Error::success(); }
+
+Error Unit::statusForWriting(StringRef Output) const {
+  if (Diags.hasErrors() || !Tokens || !In.needsPreprocessor())
+    return status();
+  std::vector<Input> Read;
+  for (const Dependency &File : static_cast<Preprocessor &>(*Tokens).dependencies())
+    Read.push_back({File.Path.str(), InputKind::C});
+  return checkOverwrite(Output, Form::Preprocessed, Read);
+}
 
 } // namespace sysu::driver

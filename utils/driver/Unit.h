@@ -30,6 +30,8 @@ public:
 
   /// Fails if an error has been reported.
   llvm::Error status() const;
+  /// Fails likewise, or if writing \p Output would destroy a header that has been read.
+  llvm::Error statusForWriting(llvm::StringRef Output) const;
 
   const Input &In;
   const llvm::MemoryBufferRef Text;

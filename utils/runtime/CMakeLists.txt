@@ -7,23 +7,40 @@ set(sources Input Output Posix Timers)
 set(flags -std=c17 -O2 -fPIC -fno-builtin -nostdlibinc "-I${CMAKE_CURRENT_SOURCE_DIR}/include"
   -Wall -Wextra $<$<BOOL:${SYSU_WERROR}>:-Werror>)
 
-# Archives the runtime for TRIPLE as lib/FOLDER/libsysy.a, and sets `objects` to its members.
+# A linker takes an archive's member whole, and the other functions in it would then hide those of
+# a shared library of the user's. So each function gets a copy of its object that exports it alone.
+# The timers share their state, and so stay together.
+set(functions_of_Input getint getch getfloat getarray getfarray)
+set(functions_of_Output putint putch putfloat putarray putfarray putf)
+set(functions_of_Posix getchar putchar puts atoi exit strlen strcmp close read write lseek64 fork
+  getpid getppid open fcntl)
+
+# Archives the runtime for TRIPLE as lib/FOLDER/libsysy.a, and sets `objects` to its object files.
 function(sysu_runtime triple folder)
+  set(work "${CMAKE_CURRENT_BINARY_DIR}/${triple}")
+  file(MAKE_DIRECTORY "${work}" "${PROJECT_BINARY_DIR}/lib/${folder}")
   set(objects)
-  file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${triple}" "${PROJECT_BINARY_DIR}/lib/${folder}")
+  set(members Timers.o)
+  set(split)
   foreach(source IN LISTS sources)
-    set(object "${CMAKE_CURRENT_BINARY_DIR}/${triple}/${source}.o")
+    set(object "${work}/${source}.o")
     add_custom_command(OUTPUT "${object}"
       COMMAND "${SYSU_CLANG}" --target=${triple} ${flags} -MD -MF "${object}.d"
         -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}.c" -o "${object}"
       DEPENDS ${source}.c DEPFILE "${object}.d" COMMAND_EXPAND_LISTS VERBATIM)
     list(APPEND objects "${object}")
+    foreach(name IN LISTS functions_of_${source})
+      list(APPEND members ${name}.o)
+      list(APPEND split COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-objcopy"
+        -G ${name} -G _sysy_${name} -G sysu_${name} ${source}.o ${name}.o)
+    endforeach()
   endforeach()
+
   set(archive "${PROJECT_BINARY_DIR}/lib/${folder}/libsysy.a")
-  add_custom_command(OUTPUT "${archive}"
+  add_custom_command(OUTPUT "${archive}" ${split}
     COMMAND "${CMAKE_COMMAND}" -E rm -f "${archive}"
-    COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-ar" rcs "${archive}" ${objects}
-    DEPENDS ${objects} VERBATIM)
+    COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-ar" rcs "${archive}" ${members}
+    DEPENDS ${objects} WORKING_DIRECTORY "${work}" VERBATIM)
   set(libraries ${libraries} "${archive}" PARENT_SCOPE)
   set(objects ${objects} PARENT_SCOPE)
 endfunction()

@@ -1,0 +1,1 @@
+sysu_plugin(SysuCountFunctions PCH IR SOURCES Inputs/CountFunctions.cpp)
