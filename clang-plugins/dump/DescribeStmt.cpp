@@ -5,7 +5,7 @@
 #include "asg/Evaluate.h"
 #include "asg/Print.h"
 #include "asg/Walk.h"
-#include "dump/AtomicOrder.h"
+#include "dump/ClangConventions.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"

@@ -3,6 +3,8 @@
 
 #include "from-clang/Converter.h"
 
+#include "dump/ClangConventions.h"
+
 #include "clang/AST/Attr.h"
 
 using namespace sysu;
@@ -22,18 +24,12 @@ static std::optional<AttrKind> kindOf(const clang::Attr &A) {
   }
 }
 
-/// Pragmas give these. Clang's other implicit attributes are what it knows of the C library.
-static bool mayComeFromPragma(AttrKind Kind) {
-  using enum AttrKind;
-  return llvm::is_contained({Alias, AsmLabel, Visibility, Weak}, Kind);
-}
-
 llvm::ArrayRef<asg::Attr *> Converter::attributes(llvm::ArrayRef<const clang::Attr *> From,
                                                   bool OfBuiltin) {
   llvm::SmallVector<asg::Attr *, 8> List;
   for (const clang::Attr *A : From) {
     std::optional<AttrKind> Kind = kindOf(*A);
-    if (A->isImplicit() && !(Kind && (OfBuiltin || mayComeFromPragma(*Kind))))
+    if (A->isImplicit() && !(Kind && (OfBuiltin || dump::mayComeFromPragma(*Kind))))
       continue;
     StringRef Spelling = plainAttributeName(A->getSpelling());
     if (!Kind) {

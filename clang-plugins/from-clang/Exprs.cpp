@@ -4,7 +4,7 @@
 #include "from-clang/Converter.h"
 
 #include "asg/Evaluate.h"
-#include "dump/AtomicOrder.h"
+#include "dump/ClangConventions.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Builtins.h"

@@ -19,6 +19,11 @@ public:
   Parser(TokenSource &Source, Sema &S);
 
   void translationUnit();
+  /// A type name that is the whole input; null after an error.
+  QualType wholeTypeName() {
+    QualType T = typeName();
+    return !IsLost && Tok.is(tok::eof) ? T : QualType();
+  }
 
 private:
   //===--- Parser.cpp: tokens, errors and limits ---===//

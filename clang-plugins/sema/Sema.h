@@ -71,6 +71,7 @@ public:
     bool WasUnevaluated, HadTemporaries;
   };
 
+  Scopes &scopes() { return Names; }
   bool isEvaluated() const { return !IsUnevaluated; }
   static TypedefDecl *findTypedef(const Identifier &Name) {
     Scopes::Binding *B = Scopes::ordinary(Name);

@@ -3,6 +3,7 @@
 #include "driver/Tree.h"
 #include "asg/Context.h"
 #include "dump/Dump.h"
+#include "import/JsonReader.h"
 #include "parse/Parse.h"
 #include "sema/Subset.h"
 
@@ -13,8 +14,9 @@ namespace sysu::driver {
 asg::Context &buildGraph(Unit &U) {
   U.Graph = std::make_shared<asg::Context>(U.Sources, U.Names, U.Lang, *U.Options.Machine);
   if (U.In.Kind == InputKind::JsonTree)
-    report_fatal_error("JSON trees cannot be read yet");
-  parseTranslationUnit(U.tokens(), *U.Graph, U.Diags);
+    readJsonTree(U.Text, U.Sources, *U.Graph, U.Diags);
+  else
+    parseTranslationUnit(U.tokens(), *U.Graph, U.Diags);
   if (U.Options.ChecksSubset && !U.Diags.hasErrors())
     checkSysYSubset(*U.Graph, U.Diags);
   return *U.Graph;
