@@ -1,3 +1,25 @@
 target_sources(sysuPasses PRIVATE
+  AffineReader.cpp
+  Arrays.cpp
+  Check.cpp
+  Constraints.cpp
+  CostModel.cpp
+  Dependence.cpp
+  Emit.cpp
+  Expr.cpp
+  ExprEmitter.cpp
+  Lift.cpp
+  Lockstep.cpp
+  Nest.cpp
+  NestPass.cpp
+  Planner.cpp
+  Polynomial.cpp
+  Reduction.cpp
+  Registers.cpp
+  Reload.cpp
+  Reorder.cpp
+  Simplify.cpp
+  Space.cpp
   Stages.cpp
+  Tile.cpp
 )

@@ -1,0 +1,292 @@
+// Polynomials from scalar evolution; conditions and loop bounds from comparisons.
+
+#include "AffineReader.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+
+using namespace llvm;
+
+namespace sysu::nest {
+
+/// Narrower integers wrap on purpose, as in `i & 1`.
+constexpr unsigned MinWidth = 32, MaxWidth = 64;
+constexpr int64_t MaxSymbol = int64_t(1) << 31;
+constexpr double MaxCounter = 0x1p40;
+/// A loop that is worth optimising runs at least this often.
+constexpr int64_t FewIterations = 3;
+
+static bool isCountingType(Type *Ty) {
+  return Ty->isIntegerTy() && Ty->getIntegerBitWidth() >= MinWidth &&
+         Ty->getIntegerBitWidth() <= MaxWidth;
+}
+
+std::optional<Poly> AffineReader::symbolFor(const SCEV *S) {
+  if (Var Known = Symbols.lookup(S))
+    return Poly::of(Known);
+  auto CannotPrecedeNest = [&](const SCEV *Part) {
+    if (auto *Division = dyn_cast<SCEVUDivExpr>(Part))
+      return !isa<SCEVConstant>(Division->getRHS()) || Division->getRHS()->isZero();
+    auto *Recurrence = dyn_cast<SCEVAddRecExpr>(Part);
+    return Recurrence && !(Recurrence->isAffine() && Recurrence->getLoop()->contains(&Root));
+  };
+  if (isa<SCEVConstant>(S) || !SE.isLoopInvariant(S, &Root) ||
+      SCEVExprContains(S, CannotPrecedeNest))
+    return std::nullopt;
+  // Ranges from scalar evolution are no use here: they do not hold for a frozen poison value.
+  Var V = N.Vars.add({.Role = Variable::Symbol,
+                      .Magnitude = MaxSymbol,
+                      .Source = S,
+                      .AssumedSmall = S->getType()->getIntegerBitWidth() > MinWidth});
+  N.Vars.know(Poly::of(V) + MaxSymbol);
+  N.Vars.know(MaxSymbol - 1 - Poly::of(V));
+  return Poly::of(Symbols[S] = V);
+}
+
+std::optional<Poly> AffineReader::floorOf(const Poly &Dividend, int64_t Divisor) {
+  auto [Quotient, Remainder] = Dividend.divide(Divisor);
+  if (Remainder.isConstant())
+    return Quotient + divideFloorSigned(Remainder.constant(), Divisor);
+  if (N.Vars.usesCounter(Remainder))
+    return std::nullopt;
+  Poly Floor = Poly::of(N.Vars.add({.Role = Variable::Symbol,
+                                    .Magnitude = N.Vars.magnitude(Remainder),
+                                    .Dividend = Remainder,
+                                    .Divisor = Divisor}));
+  N.Vars.know(Remainder - Floor * Divisor);
+  N.Vars.know(Floor * Divisor + Divisor - 1 - Remainder);
+  return Quotient + Floor;
+}
+
+/// No term may have two counters, and the symbols that multiply one must not be negative.
+bool AffineReader::isLinearInCounters(const Poly &P) {
+  auto IsCounter = [&](Var V) { return V && N.Vars[V].Role == Variable::Counter; };
+  for (const Poly::Term &T : P.terms()) {
+    auto Counters = count_if(T.Factors, IsCounter);
+    if (Counters > 1)
+      return false;
+    for (Var V : T.Factors)
+      if (Counters && V && !IsCounter(V) && !N.Vars.require({}, Poly::of(V)))
+        return false;
+  }
+  return P.isValid();
+}
+
+std::optional<Poly> AffineReader::readFitting(const SCEV *S, bool Signed) {
+  std::optional<Poly> Value = read(S);
+  if (!Value || !isLinearInCounters(*Value))
+    return std::nullopt;
+  unsigned Width = std::min(S->getType()->getIntegerBitWidth(), 60U);
+  int64_t Limit = int64_t(1) << (Width - Signed);
+  bool Fits = N.Vars.magnitude(*Value) < double(Limit);
+  if (!Fits || !Signed)
+    Obligations.push_back(*Value + (Signed ? Limit : 0));
+  if (!Fits)
+    Obligations.push_back(Limit - 1 - *Value);
+  return Value;
+}
+
+std::optional<Poly> AffineReader::readRecurrence(const SCEVAddRecExpr &Recurrence) {
+  const Loop *L = Recurrence.getLoop();
+  if (!Recurrence.isAffine())
+    return std::nullopt;
+  std::optional<Poly> Completed;
+  if (auto Found = Entered.find(L); Found != Entered.end()) {
+    Completed = Poly::of(Found->second.first) - Found->second.second;
+  } else {
+    Type *Wide = Type::getInt64Ty(SE.getContext());
+    Completed =
+        symbolFor(SE.getAddRecExpr(SE.getZero(Wide), SE.getOne(Wide), L, SCEV::FlagAnyWrap));
+    if (Completed)
+      Obligations.push_back(*Completed);
+  }
+  std::optional<Poly> Start = read(Recurrence.getStart()), Step = read(Recurrence.getOperand(1));
+  if (!Completed || !Start || !Step)
+    return std::nullopt;
+  return *Start + *Step * *Completed;
+}
+
+/// A phi may be one iteration behind a counter. Scalar evolution sees that only if their first
+/// values are extended in the same way.
+std::optional<Poly> AffineReader::readLagging(const Value *V) {
+  auto *Phi = dyn_cast<PHINode>(V);
+  for (const auto &[L, Counting] : Entered) {
+    if (!Phi || Phi->getParent() != L->getHeader())
+      continue;
+    auto *Next = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(Phi->getIncomingValueForBlock(L->getLoopLatch())));
+    std::optional<Poly> Ahead = Next && Next->getLoop() == L ? read(Next) : std::nullopt;
+    if (!Ahead)
+      return std::nullopt;
+    const auto &[Counter, First] = Counting;
+    Poly Behind = Ahead->substitute(Counter, Poly::of(Counter) - 1);
+    if (read(SE.getSCEV(Phi->getIncomingValueForBlock(L->getLoopPreheader()))) == Behind.substitute(Counter, First))
+      return Behind;
+  }
+  return std::nullopt;
+}
+
+std::optional<Poly> AffineReader::readStructure(const SCEV *S) {
+  switch (S->getSCEVType()) {
+  case scConstant:
+    return Poly(cast<SCEVConstant>(S)->getAPInt().getSExtValue());
+  case scTruncate:
+    return read(S->operands()[0]);
+  case scSignExtend:
+  case scZeroExtend:
+    return readFitting(S->operands()[0], isa<SCEVSignExtendExpr>(S));
+  case scAddRecExpr:
+    return readRecurrence(*cast<SCEVAddRecExpr>(S));
+  case scUnknown:
+    return readLagging(cast<SCEVUnknown>(S)->getValue());
+  case scAddExpr:
+  case scMulExpr: {
+    bool IsSum = isa<SCEVAddExpr>(S);
+    Poly Result = IsSum ? 0 : 1;
+    for (const SCEV *Operand : S->operands()) {
+      std::optional<Poly> Part = read(Operand);
+      if (!Part)
+        return std::nullopt;
+      Result = IsSum ? Result + *Part : Result * *Part;
+    }
+    return Result;
+  }
+  default:
+    return std::nullopt;
+  }
+}
+
+std::optional<Poly> AffineReader::read(const SCEV *S) {
+  constexpr unsigned MaxSize = 200;
+  if (!isCountingType(S->getType()) || S->getExpressionSize() > MaxSize)
+    return std::nullopt;
+  size_t Before = Obligations.size();
+  if (std::optional<Poly> Value = readStructure(S); Value && Value->isValid())
+    return Value;
+  Obligations.resize(Before);
+  return symbolFor(S);
+}
+
+bool AffineReader::settleObligations(const Constraints &Domain) {
+  return all_of(std::exchange(Obligations, {}),
+                [&](const Poly &Obligation) { return N.Vars.require(Domain, Obligation); });
+}
+
+std::optional<Poly> AffineReader::readWrapped(const SCEV *S, const Constraints &Domain) {
+  Obligations.clear();
+  std::optional<Poly> Value = read(S);
+  return Value && isLinearInCounters(*Value) && settleObligations(Domain) ? Value : std::nullopt;
+}
+
+std::optional<Poly> AffineReader::readSigned(const SCEV *S, const Constraints &Domain) {
+  Obligations.clear();
+  std::optional<Poly> Value = readFitting(S, /*Signed=*/true);
+  return Value && settleObligations(Domain) ? Value : std::nullopt;
+}
+
+const Expr *AffineReader::readComparison(const ICmpInst &Compare, const Constraints &Domain) {
+  if (!isCountingType(Compare.getOperand(0)->getType()))
+    return nullptr;
+  Obligations.clear();
+  std::optional<Poly> Left = readFitting(SE.getSCEV(Compare.getOperand(0)), true);
+  std::optional<Poly> Right = readFitting(SE.getSCEV(Compare.getOperand(1)), true);
+  if (!Left || !Right || !N.Vars.isSmallAffine(*Left) || !N.Vars.isSmallAffine(*Right))
+    return nullptr;
+  CmpInst::Predicate Predicate = Compare.getPredicate();
+  // An unsigned comparison with a limit that is not negative also asks for the other side's sign.
+  if (Compare.isUnsigned() && !N.Vars.implies(Domain, *Right) && N.Vars.implies(Domain, *Left)) {
+    std::swap(Left, Right);
+    Predicate = CmpInst::getSwappedPredicate(Predicate);
+  }
+  if (Compare.isUnsigned())
+    Obligations.push_back(*Right);
+  if (!settleObligations(Domain))
+    return nullptr;
+
+  bool Inverted =
+      Predicate == CmpInst::ICMP_NE || ICmpInst::isGT(Predicate) || ICmpInst::isGE(Predicate);
+  if (Inverted)
+    Predicate = CmpInst::getInversePredicate(Predicate);
+  Constraints Holds{*Right - *Left - ICmpInst::isLT(Predicate)};
+  if (!Compare.isSigned())
+    Holds.push_back(Compare.isEquality() ? *Left - *Right : *Left);
+  erase_if(Holds, [&](const Poly &Constraint) { return N.Vars.implies(Domain, Constraint); });
+  const Expr *Condition = N.Exprs.testAll(Holds);
+  return Inverted ? N.Exprs.negation(Condition) : Condition;
+}
+
+/// Any first value would be right. That of the program's own counter, negated if it counts down,
+/// keeps subscripts as they were written.
+Poly AffineReader::firstValueOfCounter(const Loop &L, const Constraints &Domain) {
+  std::optional<Poly> Best;
+  for (PHINode &Phi : L.getHeader()->phis()) {
+    auto *Recurrence =
+        isCountingType(Phi.getType()) ? dyn_cast<SCEVAddRecExpr>(SE.getSCEV(&Phi)) : nullptr;
+    if (!Recurrence || Recurrence->getLoop() != &L || (Best && !Best->isConstant()))
+      continue;
+    const SCEV *Step = Recurrence->getOperand(1);
+    if (!Step->isOne() && !Step->isAllOnesValue())
+      continue;
+    std::optional<Poly> Start = readWrapped(Recurrence->getStart(), Domain);
+    if (Start && N.Vars.isSmallAffine(*Start))
+      Best = Step->isOne() ? *Start : -*Start;
+  }
+  return Best.value_or(0);
+}
+
+/// Returns what is positive while `Left Predicate Right`; for `!=`, what is not zero.
+std::optional<Poly> AffineReader::readSlack(CmpInst::Predicate Predicate, Value *Left,
+                                            Value *Right) {
+  const SCEV *Smaller = SE.getSCEV(Left), *Greater = SE.getSCEV(Right);
+  if (Predicate == CmpInst::ICMP_NE) {
+    const SCEV *Difference = SE.getMinusSCEV(Greater, Smaller);
+    return isa<SCEVCouldNotCompute>(Difference) ? std::nullopt : readFitting(Difference, true);
+  }
+  if (Predicate == CmpInst::ICMP_EQ)
+    return std::nullopt;
+  if (ICmpInst::isGT(Predicate) || ICmpInst::isGE(Predicate))
+    std::swap(Smaller, Greater);
+  std::optional<Poly> Low = readFitting(Smaller, CmpInst::isSigned(Predicate));
+  std::optional<Poly> High = readFitting(Greater, CmpInst::isSigned(Predicate));
+  if (!Low || !High)
+    return std::nullopt;
+  return *High - *Low + CmpInst::isNonStrictPredicate(Predicate);
+}
+
+bool AffineReader::enterLoop(const Loop &L, CmpInst::Predicate Predicate, Value *Left, Value *Right,
+                             const Constraints &Domain, For &Model) {
+  Poly First = firstValueOfCounter(L, Domain);
+  Model.Counter = N.Vars.add({Variable::Counter, MaxCounter});
+  Poly Counter = Poly::of(Model.Counter);
+  Entered[&L] = {Model.Counter, First};
+
+  Obligations.clear();
+  std::optional<Poly> Slack = readSlack(Predicate, Left, Right);
+  if (!Slack || !N.Vars.isSmallAffine(*Slack))
+    return false;
+  bool MustHitZero = Predicate == CmpInst::ICMP_NE;
+  if (MustHitZero && Slack->coefficient(Model.Counter) > 0)
+    Slack = -*Slack;
+  int64_t Step = -Slack->coefficient(Model.Counter);
+  Poly Initial = Slack->substitute(Model.Counter, First);
+  if (Step <= 0 || (MustHitZero && Initial.divide(Step).second != 0))
+    return false;
+  std::optional<Poly> Repeats = floorOf(Initial + Step - 1, Step);
+  if (!Repeats)
+    return false;
+  N.Vars[Model.Counter].Magnitude = N.Vars.magnitude(First) + N.Vars.magnitude(*Repeats);
+  if (N.Vars[Model.Counter].Magnitude > MaxCounter)
+    return false;
+
+  // The body runs once before the test. To assume outright that a rectangular loop is not empty
+  // does away with the branch around it as well.
+  bool Runs = !N.Vars.usesCounter(*Repeats) && N.Vars.require({}, *Repeats);
+  if (!Runs && !N.Vars.require(Domain, *Repeats))
+    return false;
+  for (const Poly &NegatedMost : N.Vars.lowerBounds(Domain, -*Repeats))
+    N.Vars.expect(-NegatedMost + 1 - FewIterations);
+  Model.Bounds = {Counter - First, First + *Repeats - Counter};
+  return settleObligations(Domain + Model.Bounds);
+}
+
+} // namespace sysu::nest

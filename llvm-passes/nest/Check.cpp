@@ -1,0 +1,139 @@
+// The run-time check: the assumptions on symbols, and that arrays do not overlap.
+
+#include "Emit.h"
+
+using namespace llvm;
+
+namespace sysu::nest {
+namespace {
+
+class CheckEmitter {
+public:
+  CheckEmitter(const Nest &N, ExprEmitter &Exprs) : N(N), Exprs(Exprs), Builder(Exprs.Builder) {}
+  Value *run();
+
+private:
+  using Range = std::pair<Value *, Value *>;
+
+  Value *exactly(const Poly &P);
+  Value *saturated(const Poly &P);
+  Value *least(const std::vector<std::vector<Poly>> &Bounds);
+  Range rangeOf(const Extent &E);
+  Value *allRows(const Array &A, function_ref<Value *(Value *, Value *)> Holds);
+  Value *areApart(unsigned First, unsigned Second);
+
+  const Nest &N;
+  ExprEmitter &Exprs;
+  IRBuilder<> &Builder;
+};
+
+constexpr int64_t Far = int64_t(1) << 60;
+
+Value *CheckEmitter::exactly(const Poly &P) {
+  return Exprs.integer(P, Builder.getIntNTy(N.Vars.magnitude(P) < double(Far) ? 64 : 128));
+}
+
+/// No offset that the nest uses is as far as the limit.
+Value *CheckEmitter::saturated(const Poly &P) {
+  Value *Exact = exactly(P);
+  Type *Ty = Exact->getType();
+  if (Ty->isIntegerTy(64))
+    return Exact;
+  Exact = Builder.CreateBinaryIntrinsic(Intrinsic::smin, Exact, ConstantInt::getSigned(Ty, Far));
+  Exact = Builder.CreateBinaryIntrinsic(Intrinsic::smax, Exact, ConstantInt::getSigned(Ty, -Far));
+  return Builder.CreateTrunc(Exact, Builder.getInt64Ty());
+}
+
+Value *CheckEmitter::least(const std::vector<std::vector<Poly>> &Bounds) {
+  auto Fold = [&](Intrinsic::ID Pick, Value *SoFar, Value *Next) {
+    return SoFar ? Builder.CreateBinaryIntrinsic(Pick, SoFar, Next) : Next;
+  };
+  Value *Least = nullptr;
+  for (const std::vector<Poly> &OfOneAccess : Bounds) {
+    Value *Tightest = nullptr;
+    for (const Poly &Bound : OfOneAccess)
+      Tightest = Fold(Intrinsic::smax, Tightest, saturated(Bound));
+    Least = Fold(Intrinsic::smin, Least, Tightest);
+  }
+  return Least;
+}
+
+CheckEmitter::Range CheckEmitter::rangeOf(const Extent &E) {
+  return {least(E.Starts), Builder.CreateNeg(least(E.NegatedEnds))};
+}
+
+/// Whether \p Holds for the number and the address of each row. A plain array is one row.
+Value *CheckEmitter::allRows(const Array &A, function_ref<Value *(Value *, Value *)> Holds) {
+  auto AsInteger = [&](Value *Pointer) {
+    return Builder.CreateFreeze(Builder.CreatePtrToInt(Pointer, Builder.getInt64Ty()));
+  };
+  if (!A.IsRows)
+    return Holds(nullptr, AsInteger(A.Base));
+  auto [First, End] = rangeOf(A.Entries);
+  BasicBlock *Entry = Builder.GetInsertBlock(), *Header = Exprs.newBlock("nest.rows");
+  Builder.CreateBr(Header);
+  Builder.SetInsertPoint(Header);
+  PHINode *Row = Builder.CreatePHI(First->getType(), 2);
+  PHINode *SoFar = Builder.CreatePHI(Builder.getInt1Ty(), 2);
+  Value *Slot = Builder.CreateGEP(Builder.getPtrTy(), A.Base, Row);
+  Value *Start = Builder.CreateAlignedLoad(Builder.getInt64Ty(), Slot, Align(1));
+  Value *All = Builder.CreateAnd(SoFar, Holds(Row, Builder.CreateFreeze(Start)));
+  Value *Next = Builder.CreateNSWAdd(Row, Builder.getInt64(1));
+  Row->addIncoming(First, Entry);
+  Row->addIncoming(Next, Builder.GetInsertBlock());
+  SoFar->addIncoming(Builder.getTrue(), Entry);
+  SoFar->addIncoming(All, Builder.GetInsertBlock());
+  BasicBlock *Exit = Exprs.newBlock("nest.rows.exit");
+  Builder.CreateCondBr(Builder.CreateICmpSLT(Next, End), Header, Exit);
+  Builder.SetInsertPoint(Exit);
+  return All;
+}
+
+Value *CheckEmitter::areApart(unsigned First, unsigned Second) {
+  if (N.Arrays[First].IsRows)
+    std::swap(First, Second);
+  Range A = rangeOf(N.Arrays[First].Bytes), B = rangeOf(N.Arrays[Second].Bytes);
+  // They overlap if the second starts more than Below, and less than Above, past the first.
+  Value *Below = Builder.CreateSub(A.first, B.second), *Above = Builder.CreateSub(A.second, B.first);
+  return allRows(N.Arrays[First], [&](Value *RowA, Value *StartA) {
+    return allRows(N.Arrays[Second], [&](Value *RowB, Value *StartB) {
+      Value *Gap = Builder.CreateSub(StartB, StartA), *Before = Builder.CreateICmpSLE(Gap, Below);
+      Value *Apart = Builder.CreateOr(Before, Builder.CreateICmpSGE(Gap, Above));
+      return First == Second ? Builder.CreateOr(Apart, Builder.CreateICmpEQ(RowA, RowB)) : Apart;
+    });
+  });
+}
+
+Value *CheckEmitter::run() {
+  Value *All = Builder.getTrue();
+  auto Demand = [&](Value *Condition) {
+    All = All == Builder.getTrue() ? Condition : Builder.CreateAnd(All, Condition);
+  };
+  for (Var V = 1; V <= N.Vars.lastVariable(); ++V)
+    if (N.Vars[V].AssumedSmall) {
+      Value *Wide = Exprs.Here.Integers.lookup(V);
+      Value *Narrow = Builder.CreateTrunc(Wide, Builder.getInt32Ty());
+      Demand(Builder.CreateICmpEQ(Wide, Builder.CreateSExt(Narrow, Wide->getType())));
+    }
+  for (const Alternatives &Condition : N.Vars.assumptions()) {
+    ValueList Each;
+    for (const Poly &P : Condition)
+      Each.push_back(Builder.CreateIsNotNeg(exactly(P)));
+    Demand(Builder.CreateOr(Each));
+  }
+  // Tables of rows may be read only once the rest is known to hold.
+  for (auto [First, Second] : N.AssumedApart) {
+    auto Apart = [&, A = First, B = Second] { return ValueList{areApart(A, B)}; };
+    if (N.Arrays[First].IsRows || N.Arrays[Second].IsRows)
+      All = Exprs.ifThen(All, {Builder.getFalse()}, Apart).front();
+    else
+      Demand(Apart().front());
+  }
+  return All;
+}
+
+} // namespace
+
+Value *emitCheck(const Nest &N, ExprEmitter &Emitter) { return CheckEmitter(N, Emitter).run(); }
+
+} // namespace sysu::nest

@@ -1,0 +1,242 @@
+"""Loop nests: the kernels that the nest optimiser is for, mutated into their near misses.
+
+Each kernel runs several times: on arrays apart and overlapping, on rows shorter than the loops,
+and with trip counts that are zero or negative.
+"""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ._writing import PRELUDE, maybe
+
+MARGIN = 4  # How far a subscript may be outside the loops' ranges.
+ARRAYS = "abc"
+
+
+@dataclass
+class Writer:
+    """Writes the parts of a kernel, and gets each wrong with the chance `mutation`."""
+
+    rng: random.Random
+    element: str
+    counter: str
+    mutation: float
+
+    @property
+    def is_real(self) -> bool:
+        return self.element in ("float", "double")
+
+    def mutates(self) -> bool:
+        return self.rng.random() < self.mutation
+
+    def at(self, array: str, row: str, column: str) -> str:
+        if self.mutates():
+            array = self.rng.choice(ARRAYS)
+        if self.mutates():
+            row, column = column, row
+        row, column = (
+            f"{s} {self.rng.choice(['+ 1', '- 1', '+ 2', '- 2'])}" if self.mutates() else s
+            for s in (row, column)
+        )
+        return f"AT({array}, {row}, {column})"
+
+    def loop(self, name: str, low: str, high: str, body: str, outer: str = "") -> str:
+        """`low <= name < high`, in some spelling."""
+        if outer and self.mutates():
+            low, high = self.rng.choice([(outer, high), (f"{outer} + 1", high), (low, outer)])
+        kind = self.counter
+        if self.mutates():
+            return self.rng.choice(
+                [
+                    f"for ({kind} {name} = {high} - 1; {name} >= {low}; {name}--) {{ {body} }}\n",
+                    f"for ({kind} {name} = {low}; {name} < {high}; {name} += 2) {{ {body} }}\n",
+                    f"{{ {kind} {name} = {low}; do {{ {body} }} while (++{name} < {high}); }}\n",
+                ]
+            )
+        test = self.rng.choice([f"{name} < {high}", f"{name} < {high}", f"{name} <= {high} - 1"])
+        return f"for ({kind} {name} = {low}; {test}; {name}++) {{ {body} }}\n"
+
+    def update(self, target: str, left: str, right: str) -> str:
+        widen = "" if self.is_real else "1u * "
+        forms = [
+            f"{target} += {widen}{left} * {right};",
+            f"{target} -= {widen}{left} * {right};",
+            f"{target} = {target} * 3 + {left} - {right};",
+            f"if ({target} < (T)({left} + {right})) {target} = {left} + {right};",
+            f"if ({target} >= (T)({left} + {right})) {target} = {left} + {right};",
+            f"if ({left} != 0) {target} += {widen}{left} * {right};",
+            f"if ({right} != 0) {target} += {left} / {right};",
+        ]
+        return self.rng.choice(forms[:2] * 2 + forms)
+
+    def guarded(self, names: str, body: str, chance: float = 0.15) -> str:
+        first, second = self.rng.choice(names), self.rng.choice([*names, "d", "2", "n - 1"])
+        tests = [f"{first} {op} {second}" for op in ("<", ">=", "!=", "==")]
+        tests += [f"{self.at('a', first, names[-1])} > 2", f"(unsigned)({first} - 3) < 20u"]
+        return f"if ({self.rng.choice(tests)}) {{ {body} }}" if self.rng.random() < chance else body
+
+
+def product(w: Writer) -> str:
+    high = {"i": "n", "j": "m", "k": "p"}
+    target, left, right = w.at("c", "i", "j"), w.at("a", "i", "k"), w.at("b", "k", "j")
+    if w.rng.random() < 0.5:
+        body = w.guarded("ijk", w.update(target, left, right))
+        order = w.rng.sample("ijk", 3)
+        for name, outer in zip(order, [*order[1:], ""], strict=True):
+            body = w.loop(name, "0", high[name], body, outer)
+        return body
+    inner = w.loop("k", "0", "p", w.guarded("ijk", w.update("s", left, right)), w.rng.choice("ij"))
+    start, end = w.rng.choice(["0", target]), w.rng.choice(["s", "s + s", f"s + {target}"])
+    mirror = maybe(w.rng, f"{w.at('c', 'j', 'i')} = s;", 0.15)
+    body = f"T s = {start}; {inner} {target} = {end}; {mirror}"
+    return w.loop("i", "0", "n", w.loop("j", w.rng.choice(["0", "0", "i + 1"]), "m", body, "i"))
+
+
+def columns(w: Writer) -> str:
+    total = w.rng.choice(["s", "s", "total", w.at("c", "0", "j")])
+    step = w.guarded("ij", w.update(total, w.at("a", "i", "j"), w.at("b", "0", "i")))
+    step += maybe(w.rng, f"{w.at('b', 'i + 1', 'j')} = {w.at('b', 'i', 'j')} + s;", 0.3)
+    end = w.rng.choice([f"{w.at('c', '1', 'j')} = s;", "total += s;", "total = s;", ""])
+    return w.loop("j", "0", "m", w.guarded("j", f"T s = 1; {w.loop('i', '0', 'n', step, 'j')} {end}"))
+
+
+def rows(w: Writer) -> str:
+    first = w.update("s", w.at("a", "i", "j"), w.at("b", "0", "j"))
+    second = w.update(w.at("c", "0", "j"), w.at("a", "i", "j"), w.rng.choice(["s", "2"]))
+    parts = w.rng.choice([[first], [first, second], [first + second]])
+    body = "".join(w.loop("j", "0", "m", part, "i") for part in parts)
+    end = w.rng.choice([f"{w.at('c', '1', 'i')} = s;", "total = total * 2 + s;"])
+    return w.loop("i", "0", "n", f"T s = 0; {body} {end}")
+
+
+def triangle(w: Writer) -> str:
+    target = w.at("c", "i", "j")
+    total = w.rng.choice(["s", target])
+    step = w.update(total, w.at("c", "i", "k"), w.at(w.rng.choice("bc"), "k", "j"))
+    before = maybe(w.rng, w.update(target, w.at("c", "i", "j - 1"), "1"), 0.4)
+    low = w.rng.choice(["0", "i + 1"])
+    body = f"{before} T s = {target}; {w.loop('k', low, 'j', step)} {target} = {total};"
+    return w.loop("i", "0", "n", w.loop("j", low, "m", body))
+
+
+def closure(w: Writer) -> str:
+    step = w.update(w.at("c", "i", "j"), w.at("c", "i", "k"), w.at("c", "k", "j"))
+    return w.loop("k", "0", "p", w.loop("i", "0", "n", w.loop("j", "0", "m", w.guarded("ij", step))))
+
+
+def distance(w: Writer) -> str:
+    step = w.update(w.at("c", "1", "j"), w.at("c", "1", "j - d + i"), w.at("a", "0", "i"))
+    down = f"for ({w.counter} j = m - 1; j >= d; j--) {{ {step} }}\n"
+    return w.loop("i", "0", "n", w.rng.choice([down, w.loop("j", "d", "m", step)]))
+
+
+def sweeps(w: Writer) -> str:
+    def statement() -> str:
+        row, column = w.rng.choice(["ij", "ij", "ji"])
+        operands = [
+            w.at(w.rng.choice(ARRAYS), w.rng.choice([row, f"{row} - 1"]), f"{column} + {offset}")
+            for offset in w.rng.choices([0, 0, -1, 1], k=2)
+        ]
+        target = w.at(w.rng.choice("bc"), row, column)
+        plain = f"{target} = {operands[0]} + {operands[1]} + (T)(i - j);"
+        return w.guarded("ij", w.rng.choice([plain, w.update(target, *operands)]), 0.3)
+
+    loops = [
+        w.loop("j", "0", "m", "".join(statement() for _ in range(w.rng.randint(1, 2))), "i")
+        for _ in range(w.rng.randint(1, 2))
+    ]
+    return w.loop("i", "0", "n", "".join(loops))
+
+
+def window(w: Writer) -> str:
+    step = w.update("s", w.at("a", "i + k", "j + l"), w.at("b", "k", "l"))
+    inner = w.loop("k", "0", "d", w.loop("l", "0", "d", w.guarded("ijkl", step, 0.3), "k"))
+    return w.loop("i", "0", "n", w.loop("j", "0", "m", f"T s = 0; {inner} {w.at('c', 'i', 'j')} = s;"))
+
+
+KERNELS: list[Callable[[Writer], str]] = [
+    *(product, product, product, sweeps, sweeps),
+    *(columns, rows, triangle, closure, distance, window),
+]
+
+
+def calls(rng: random.Random, layout: str, limit: int, is_cubic: bool) -> str:
+    """Runs the kernel on ordinary arguments first, and then on awkward ones."""
+    lines = []
+    for run in range(5):
+        sizes = [rng.randint(14, 45 if is_cubic else limit) for _ in range(3)]
+        sizes[rng.randrange(3)] = rng.randint(limit // 2, limit)
+        if run == 4:
+            sizes[rng.randrange(3)] = rng.randint(-2, 3)
+        starts = ["0", "1", "2"] if run < 3 else rng.choices("012", k=3)
+        shift = rng.choice([0, 1, 3]) if run >= 3 and layout != "fixed" else 0
+        stride = rng.choice(["SIDE", "SIDE", str(sizes[1]), "7"]) if run >= 2 else "SIDE"
+        numbers = [*sizes, rng.choice([0, 1, 2, 3, 3, 5, 17]), stride if sizes[1] > 0 else "SIDE"]
+        arguments = ", ".join(f"OPAQUE({number})" for number in numbers)
+        pointers = ", ".join(f"START({s}, {shift * i})" for i, s in enumerate(starts))
+        lines.append(f"  fill({numbers[-1]}); show_real(kernel({pointers}, {arguments})); digest();")
+    return "\n".join(lines)
+
+
+# For each way to hold a matrix: the parameters' type, an element, and an argument.
+LAYOUTS = {
+    "flat": ("T *", "x[(i) * ld + (j)]", "&store[k][ORIGIN * SIDE + ORIGIN + shift]"),
+    "fixed": ("Row *", "x[(i) + ORIGIN][(j) + ORIGIN]", "(Row *)store[k]"),
+    "global": ("int ", "store[x##_index][((i) + ORIGIN) * SIDE + (j) + ORIGIN]", "0"),
+    "rows": ("T **", "x[i][j]", "&table[k][ORIGIN + shift]"),
+}
+
+
+def generate(rng: random.Random) -> str:
+    element = rng.choice(["unsigned"] * 3 + ["float", "double", "unsigned short", "unsigned long"])
+    writer = Writer(rng, element, rng.choice(["int", "int", "long"]), rng.choice([0, 0.04, 0.12]))
+    kernel = rng.choice(KERNELS)
+    layout = rng.choice(list(LAYOUTS))
+    parameter, access, argument = LAYOUTS[layout]
+    limit = rng.choice([50, 80, 150]) if kernel is not window else 40
+    value = "((at + k) * 2654435761u >> 13) % 7"
+    if writer.is_real:
+        value = f'at % 5003 == 0 ? __builtin_nan("") : {value} * 0.37'
+    return f"""{PRELUDE}
+enum {{ ORIGIN = {limit + 17 + MARGIN}, SIDE = 3 * ORIGIN + 16, SIZE = SIDE * SIDE }};
+typedef {element} T;
+typedef T Row[SIDE];
+T store0[SIZE], store1[SIZE], store2[SIZE];
+T *const store[] = {{store0, store1, store2}}, *table[3][SIDE];
+enum {{ a_index, b_index, c_index }};
+#define AT(x, i, j) {access}
+#define START(k, shift) {argument}
+
+__attribute__((noinline))
+T kernel({parameter}a, {parameter}b, {parameter}c, int n, int m, int p, int d, int ld) {{
+T total = 0;
+{kernel(writer)}
+return total;
+}}
+
+static void fill(int stride) {{
+  for (unsigned k = 0; k < 3; k++)
+    for (unsigned row = 0; row < SIDE; row++)
+      table[k][row] = &store[k][row * stride + ORIGIN];
+  for (unsigned at = 0; at < SIZE; at++)
+    for (unsigned k = 0; k < 3; k++)
+      store[k][at] = {value};
+}}
+
+static void digest(void) {{
+  unsigned long long sum = 0;
+  for (unsigned k = 0; k < 3; k++)
+    for (unsigned at = 0; at < SIZE; at++) {{
+      union {{ unsigned long long bits; T value; }} cell = {{0}};
+      cell.value = store[k][at];
+      sum = sum * 31 + (cell.value == cell.value ? cell.bits : 1);
+    }}
+  show((long long)sum);
+}}
+
+int main(void) {{
+{calls(rng, layout, limit, kernel in (product, triangle, closure))}
+  return 0;
+}}
+"""
