@@ -38,6 +38,13 @@ void Builder::enter(BasicBlock *Next) {
   SetInsertPoint(Next);
 }
 
+void Builder::join(BasicBlock *Next) {
+  if (Next->use_empty())
+    delete Next;
+  else
+    enter(Next);
+}
+
 void Builder::jump(BasicBlock *Target) {
   if (!isReachable())
     return;

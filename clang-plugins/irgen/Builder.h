@@ -22,6 +22,8 @@ public:
   BasicBlock *newBlock(StringRef Name) { return BasicBlock::Create(Context, name(Name)); }
   /// Goes on in \p Next, falling through from the current block.
   void enter(BasicBlock *Next);
+  /// The same for a block that no later code jumps to. If none has so far, it is not needed.
+  void join(BasicBlock *Next);
   void jump(BasicBlock *Target);
   /// Takes one way only if \p Condition is a constant.
   void branch(Value *Condition, BasicBlock *IfTrue, BasicBlock *IfFalse,

@@ -72,7 +72,7 @@ void FunctionLowering::branch(const Expr &Condition, BasicBlock *IfTrue, BasicBl
     // That `a && b` is likely says the same of a; that it is unlikely says nothing.
     branch(*Binary->Left, IsAnd ? Rest : IfTrue, IsAnd ? IfFalse : Rest,
            Expected == IsAnd ? Expected : std::nullopt);
-    B.enter(Rest);
+    B.join(Rest);
     return branch(*Binary->Right, IfTrue, IfFalse, Expected);
   }
   if (const auto *Unary = dyn_cast<UnaryOperator>(&E); Unary && Unary->Op == UnaryOp::LNot)

@@ -108,17 +108,17 @@ void FunctionLowering::ifStatement(const IfStmt &First) {
     BasicBlock *Then = B.newBlock("if.then"), *Else = S->Else ? B.newBlock("if.else") : End;
     locate(S->Range.Begin);
     branch(*S->Condition, Then, Else);
-    B.enter(Then);
+    B.join(Then);
     statement(*S->Then);
     Rest = S->Else;
     if (Rest) {
       B.jump(End);
-      B.enter(Else);
+      B.join(Else);
     }
   }
   if (Rest)
     statement(*Rest);
-  B.enter(End);
+  B.join(End);
 }
 
 static const llvm::User *onlyUser(const BasicBlock *Block) {
@@ -138,31 +138,36 @@ void FunctionLowering::loop(const Stmt &Whole, const Expr *Condition, const Stmt
   const llvm::User *Entry = onlyUser(Header);
   if (Condition)
     branch(*Condition, Inside, End);
-  B.enter(Inside);
+  B.join(Inside);
   statement(Body);
   if (Step) {
-    B.enter(Next);
+    B.join(Next);
     statement(*Step);
   }
   locate(Whole.Range.Begin);
   B.jump(Header);
   markLoop(Header, Entry, Whole, Condition);
-  B.enter(End);
+  B.join(End);
 }
 
 void FunctionLowering::doLoop(const DoStmt &S) {
-  BasicBlock *Header = B.newBlock("do.body"), *Test = B.newBlock("do.cond");
-  BasicBlock *End = B.newBlock("do.end");
+  // Macros are full of `do ... while (0)`, which needs no blocks.
+  bool Repeats = evaluateCondition(Graph, *S.Condition) != false;
+  BasicBlock *Header = Repeats ? B.newBlock("do.body") : nullptr;
+  BasicBlock *Test = B.newBlock("do.cond"), *End = B.newBlock("do.end");
   SaveAndRestore OuterBreak(Break, {End, Cleanups}), OuterContinue(Continue, {Test, Cleanups});
 
-  B.enter(Header);
-  const llvm::User *Entry = onlyUser(Header);
+  if (Repeats)
+    B.enter(Header);
+  const llvm::User *Entry = Repeats ? onlyUser(Header) : nullptr;
   statement(*S.Body);
-  B.enter(Test);
-  locate(S.Condition->Loc);
-  branch(*S.Condition, Header, End);
-  markLoop(Header, Entry, S, S.Condition);
-  B.enter(End);
+  B.join(Test);
+  if (Repeats) {
+    locate(S.Condition->Loc);
+    branch(*S.Condition, Header, End);
+    markLoop(Header, Entry, S, S.Condition);
+  }
+  B.join(End);
 }
 
 /// Tells the back edges where the loop is written, and that C11 6.8.5p6 lets it be assumed to end.
@@ -207,7 +212,7 @@ void FunctionLowering::switchStatement(const SwitchStmt &S) {
              Range.Block, Test);
   }
   B.foldSwitch(*This.Dispatch);
-  B.enter(End);
+  B.join(End);
 }
 
 /// Labels in a row share a block.
