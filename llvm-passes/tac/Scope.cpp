@@ -88,13 +88,18 @@ LocalScope::Rank LocalScope::rank(const Variable &V) const {
 
 void LocalScope::readDebugRecords() {
   for (const llvm::Instruction &I : instructions(*P.Origin))
-    for (const DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
-      if (!Record.hasArgList() && !Record.isKillLocation() &&
-          Record.getExpression()->getNumElements() == 0) {
-        (Record.isDbgDeclare() ? LivesAt : HeldBy)
-            .try_emplace(Record.getVariableLocationOp(0), Record.getVariable());
-        Columns.try_emplace(Record.getVariable(), Record.getDebugLoc().getCol());
-      }
+    for (const DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange())) {
+      if (Record.hasArgList() || Record.isKillLocation() ||
+          Record.getExpression()->getNumElements())
+        continue;
+      const Value *Described = Record.getVariableLocationOp(0);
+      // A record further from its phi tells of a copy to some other variable.
+      if (const auto *Phi = dyn_cast<PHINode>(Described);
+          Phi && &*Phi->getParent()->getFirstNonPHIIt() != &I)
+        continue;
+      (Record.isDbgDeclare() ? LivesAt : HeldBy).try_emplace(Described, Record.getVariable());
+      Columns.try_emplace(Record.getVariable(), Record.getDebugLoc().getCol());
+    }
 }
 
 Variable &LocalScope::add(Variable::Kind Storage, Type *Ty, const Value *Origin) {

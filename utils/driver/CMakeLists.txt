@@ -21,10 +21,7 @@ target_include_directories(sysuDriverTokens PUBLIC "${CMAKE_CURRENT_BINARY_DIR}"
 set_source_files_properties(CommandLine.cpp PROPERTIES
   COMPILE_DEFINITIONS "SYSU_VERSION=\"${PROJECT_VERSION}\"")
 
-if(TARGET sysuImport)
-  set(import sysuImport)
-endif()
-sysu_library(sysuDriverTree PCH Support USES sysuDriverTokens sysuParse sysuDump ${import} SOURCES Tree.cpp)
+sysu_library(sysuDriverTree PCH Support USES sysuDriverTokens sysuParse sysuDump sysuImport SOURCES Tree.cpp)
 
 sysu_library(sysuDriver PCH IR USES sysuDriverTree sysuExplorer sysuIRGen sysuPasses sysuInterpreter SOURCES
   BackEnd.cpp

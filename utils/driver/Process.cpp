@@ -61,6 +61,7 @@ void tuneAllocator() {
   madvise(reinterpret_cast<void *>(alignAddr(First, Align(HugePage)) + HugePage),
           Step - 2 * HugePage, MADV_HUGEPAGE);
   std::free(First);
+  mallopt(M_TOP_PAD, Step / 16);
 }
 
 Expected<int> dispatch(const ProgramInfo &Program, ArrayRef<const char *> Words,
