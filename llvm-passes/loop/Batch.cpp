@@ -12,7 +12,8 @@
 //
 // It suits loops whose length depends on their data: orbits, escape times, digits. The vector loop
 // only advances the state, never through an iteration that exits; the original finishes each lane.
-// The inner loop must be pure arithmetic on values that follow from the outer loop's counters.
+// The inner loop must be pure arithmetic on values that follow from the outer loop's counters. If it
+// turns out to be very short, a plain copy of the nest takes over.
 
 #include "loop/Accumulator.h"
 #include "loop/Lanes.h"
@@ -22,6 +23,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
 using namespace sysu;
@@ -29,9 +31,12 @@ using namespace sysu;
 namespace {
 
 constexpr unsigned MinVectorBits = 256, MaxVectorBits = 512;
-constexpr unsigned MaxValues = 64, MaxState = 6, MaxOuterBlocks = 64, MinInnerIterations = 16;
+constexpr unsigned MaxValues = 64, MaxState = 6, MaxOuterSize = 200, MinInnerIterations = 16;
 /// A lane that never ends must not keep the iterations before it from their effects.
 constexpr unsigned MaxSteps = 1 << 16;
+
+/// A batch of fewer steps than this loses time; the nest gives up after losing that many in all.
+constexpr int PayingSteps = 4, Patience = 256;
 
 class Batch {
 public:
@@ -61,7 +66,12 @@ private:
   SmallVector<Group, 4> emitVectorLoop(Value *IterationsLeft, BasicBlock *Setup, BasicBlock *Body,
                                        BasicBlock *Done);
 
+  void giveUpIfShort(BasicBlock *Done, BasicBlock *Rest, const LoopCopy &Plain);
+  void resumeFromLanes(ArrayRef<Group> Results, Value *Lane, BasicBlock *Done);
+
   Loop &Outer, &Inner;
+  SmallVector<PHINode *> OuterPhis;
+ PHINode *Steps = nullptr;
   SmallVector<Loop::Edge> Exits;
   /// The inner phis that are sums: their lanes count from zero.
   SmallPtrSet<PHINode *, 2> Sums;
@@ -118,7 +128,7 @@ bool Batch::analyse(LoopContext &Ctx) {
   unsigned Bits = std::min(MaxVectorBits, vectorBits(*Outer.getHeader()->getParent(), Ctx.TTI));
   auto Phis = Inner.getHeader()->phis();
   if (Bits < MinVectorBits || !Inner.isInnermost() || !Inner.isLoopSimplifyForm() ||
-      hasSideEffects(Inner) || !mayGrow(Inner) || range_size(Phis) > MaxState ||
+      hasSideEffects(Inner) || hasDisableAllTransformsHint(&Inner) || range_size(Phis) > MaxState ||
       (hasVectorizeTransformation(&Inner) & TM_Disable) || hasIrreducibleFlow(Outer, Ctx.LI) ||
       !isa<SCEVCouldNotCompute>(Ctx.SE.getBackedgeTakenCount(&Inner)))
     return false;
@@ -234,7 +244,7 @@ SmallVector<Batch::Group, 4> Batch::emitVectorLoop(Value *IterationsLeft, BasicB
   SmallVector<Group, 4> All;
   IRBuilder<> Builder(Body->getTerminator());
   Type *Int = Builder.getInt32Ty();
-  PHINode *Steps = Builder.CreatePHI(Int, 2, "steps");
+  Steps = Builder.CreatePHI(Int, 2, "steps");
   for (unsigned FirstLane = 0; FirstLane < iterations(); FirstLane += Lanes)
     All.push_back(emitGroup(FirstLane, IterationsLeft, Setup, Body));
 
@@ -253,7 +263,48 @@ SmallVector<Batch::Group, 4> Batch::emitVectorLoop(Value *IterationsLeft, BasicB
   return All;
 }
 
+void Batch::resumeFromLanes(ArrayRef<Group> Results, Value *Lane, BasicBlock *Done) {
+  Function &F = *Done->getParent();
+  IRBuilder<> Builder(Inner.getLoopPreheader()->getTerminator());
+  IRBuilder<> Store(Done->getTerminator());
+  for (auto [Index, Phi] : enumerate(Inner.getHeader()->phis())) {
+    AllocaInst *Buffer = IRBuilder<>(&F.getEntryBlock().front())
+                             .CreateAlloca(ArrayType::get(Phi.getType(), iterations()));
+    for (auto [Number, G] : enumerate(Results))
+      Store.CreateAlignedStore(
+          G.Reached[Index], Store.CreateConstInBoundsGEP1_32(Phi.getType(), Buffer, Number * Lanes),
+          F.getDataLayout().getABITypeAlign(Phi.getType()));
+    Value *Start =
+        Builder.CreateLoad(Phi.getType(), Builder.CreateInBoundsGEP(Phi.getType(), Buffer, Lane));
+    if (Sums.contains(&Phi))
+      Start = Builder.CreateAdd(startOf(Phi, Inner), Start);
+    Phi.setIncomingValueForBlock(Inner.getLoopPreheader(), Start);
+  }
+}
+
+void Batch::giveUpIfShort(BasicBlock *Done, BasicBlock *Rest, const LoopCopy &Plain) {
+  IRBuilder<> Builder(Done->getTerminator());
+  SSAUpdater Credit;
+  Credit.Initialize(Builder.getInt32Ty(), "credit");
+  auto *Left = Builder.Insert(BinaryOperator::CreateAdd(Steps, Builder.CreateSub(Steps, Builder.getInt32(PayingSteps - 1))));
+  Credit.AddAvailableValue(Plain.entry()->getSinglePredecessor(), Builder.getInt32(Patience));
+  Credit.AddAvailableValue(Done, Builder.CreateBinaryIntrinsic(Intrinsic::smin, Left, Builder.getInt32(Patience)));
+  Left->setOperand(0, Credit.GetValueInMiddleOfBlock(Done));
+
+  BasicBlock *Handover = Plain.entry(), *Guard = Handover->getSinglePredecessor();
+  branchOn(*Done, Builder.CreateIsNotNeg(Left), Rest, Handover);
+  for (PHINode *Phi : OuterPhis) {
+    PHINode *Current = PHINode::Create(Phi->getType(), 2, "", Handover->begin());
+    Current->addIncoming(PoisonValue::get(Phi->getType()), Guard);
+    Current->addIncoming(Phi, Done);
+    Plain[Phi]->setIncomingValueForBlock(Handover, Current);
+  }
+}
+
 void Batch::rewrite(Value *Backedges) {
+  addStringMetadataToLoop(&Inner, "llvm.loop.isvectorized", 1);
+  append_range(OuterPhis, make_pointer_range(Outer.getHeader()->phis()));
+  LoopCopy Plain = LoopCopy::version(Outer, ConstantInt::getFalse(Backedges->getContext()));
   BasicBlock *Header = Outer.getHeader(), *Entry = Outer.getLoopPreheader();
   Function &F = *Header->getParent();
   auto NewBlock = [&](const char *Name, BasicBlock *Next) {
@@ -282,33 +333,18 @@ void Batch::rewrite(Value *Backedges) {
   Value *Lane = Builder.CreateAnd(Iteration, iterations() - 1, "lane");
   branchOn(*Header, Builder.CreateIsNull(Lane), Setup, Rest);
   Done->getTerminator()->setSuccessor(0, Rest);
-
-  Builder.SetInsertPoint(Inner.getLoopPreheader()->getTerminator());
-  IRBuilder<> Store(Done->getTerminator());
-  for (auto [Index, Phi] : enumerate(Inner.getHeader()->phis())) {
-    AllocaInst *Buffer = IRBuilder<>(&F.getEntryBlock().front())
-                             .CreateAlloca(ArrayType::get(Phi.getType(), iterations()));
-    for (auto [Number, G] : enumerate(Results))
-      Store.CreateAlignedStore(
-          G.Reached[Index], Store.CreateConstInBoundsGEP1_32(Phi.getType(), Buffer, Number * Lanes),
-          F.getDataLayout().getABITypeAlign(Phi.getType()));
-    Value *Start =
-        Builder.CreateLoad(Phi.getType(), Builder.CreateInBoundsGEP(Phi.getType(), Buffer, Lane));
-    if (Sums.contains(&Phi))
-      Start = Builder.CreateAdd(startOf(Phi, Inner), Start);
-    Phi.setIncomingValueForBlock(Inner.getLoopPreheader(), Start);
-  }
+ resumeFromLanes(Results, Lane, Done);
+ giveUpIfShort(Done, Rest, Plain);
 }
 
 static LoopRewrite planBatch(Loop &Outer, LoopContext &Ctx) {
-  if (Outer.getNumBlocks() > MaxOuterBlocks || Outer.getExitingBlock() != Outer.getLoopLatch() ||
-      hasDisableAllTransformsHint(&Outer))
+  if (  Outer.isInnermost() || !mayGrow(Outer) || codeSize(Outer, Ctx.TTI) > MaxOuterSize)
     return nullptr;
   for (Loop *Inner : Outer) {
     Batch B(Outer, *Inner);
     if (!B.analyse(Ctx))
       continue;
-    const SCEV *Backedges = Ctx.SE.getBackedgeTakenCount(&Outer);
+    const SCEV *Backedges = Ctx.SE.getSymbolicMaxBackedgeTakenCount(&Outer);
     if (!Ctx.canExpand(Backedges, Outer) || Backedges->getType()->getIntegerBitWidth() > 64)
       return nullptr;
     Ctx.report(*Inner, "Batched",

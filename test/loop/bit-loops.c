@@ -57,6 +57,18 @@ int trailing_zeros(int x) {
   return n;
 }
 
+// CHECK-LABEL: @powers_from_a_table(
+// CHECK: or i32
+// CHECK: and i32 %{{.*}}, 15
+int powers_from_a_table(int a, int b) {
+  static const int powers[] = {1, 2, 4, 8};
+  int r = 0;
+  for (int i = 0; i < 4; i++)
+    if (a / powers[i] % 2 || b / powers[i] % 2)
+      r += powers[i];
+  return r;
+}
+
 // The loop stops with `a`, so that it drops the high bits of `b`.
 // CHECK-LABEL: @stops_early(
 // CHECK-NEXT: entry:

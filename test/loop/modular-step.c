@@ -1,7 +1,7 @@
 // RUN: %clang-ir %s | %sysu-opt -passes='%rotated,sysu-floor-modulo,sysu-modular-step' -S | FileCheck %s
 
 // CHECK-LABEL: @ring(
-// CHECK: @llvm.umin.i32
+// CHECK: @llvm.abs.i32
 // CHECK: %residue = phi
 void ring(volatile int *a, int n, int size) {
   for (int at = 0; n--; at = (at + 1) % size)
@@ -20,7 +20,7 @@ int generator(int x, int m, int n) {
 }
 
 // CHECK-LABEL: @near_misses(
-// CHECK-NOT: {{call .*umin|i128}}
+// CHECK-NOT: {{residue|i128}}
 int near_misses(int *a, int x, int n) {
   for (int i = 0; i < n; i++)
     x = (x + a[i]) % 10;

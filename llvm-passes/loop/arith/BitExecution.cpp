@@ -4,6 +4,7 @@
 #include "loop/arith/BitExecution.h"
 #include "loop/LoopFacts.h"
 
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/IR/Instructions.h"
 
@@ -28,7 +29,8 @@ private:
   std::optional<Word> divide(const Instruction &I, const Word &Dividend, const Word &Divisor);
   std::optional<Word> binary(const Instruction &I, const Word &A, const Word &B);
   Bit compare(const ICmpInst &I);
-  std::optional<Word> compute(const Instruction &I);
+  std::optional<Word> lookUp(const LoadInst &Load) const;
+ std::optional<Word> compute(const Instruction &I);
   void follow(BasicBlock *From, BasicBlock *To, Bit Condition);
   bool runBlock(BasicBlock &BB);
 
@@ -42,11 +44,21 @@ private:
 
 } // namespace
 
+/// Whether \p V is an address in a constant table, computed for nothing but loads from it.
+static bool isTableAddress(const Value *V) {
+  auto *Address = dyn_cast<GetElementPtrInst>(V);
+  auto *Table = Address ? dyn_cast<GlobalVariable>(Address->getPointerOperand()) : nullptr;
+  return Table && Table->isConstant() && Address->getType()->isPointerTy() && all_of(Address->users(), IsaPred<LoadInst>);
+}
+
 bool sysu::isBitwiseExecutable(const Instruction &I) {
   auto IsWord = [](const Value *V) {
     return isa<BasicBlock>(V) || (V->getType()->isIntegerTy() && V->getType()->getIntegerBitWidth() <= 64 &&
                                   (!isa<Constant>(V) || isa<ConstantInt, UndefValue>(V)));
   };
+  if (auto *Load = dyn_cast<LoadInst>(&I)) return Load->isSimple() &&   IsWord(Load) && isTableAddress(Load->getPointerOperand());
+  if (isTableAddress(&I))
+    return all_of(drop_begin(I.operands()), IsWord);
   return isa<BinaryOperator, ICmpInst, TruncInst, ZExtInst, SExtInst, SelectInst, PHINode, BranchInst>(I) &&
          all_of(I.operands(), IsWord);
 }
@@ -108,7 +120,25 @@ Bit Executor::compare(const ICmpInst &I) {
   return Predicate == ICmpInst::ICMP_NE || I.isNonStrictPredicate() ? D.invert(Result) : Result;
 }
 
+std::optional<Word> Executor::lookUp(const LoadInst &Load) const {
+  auto *Address = cast<GetElementPtrInst>(Load.getPointerOperand());
+  SmallVector<Constant *> Indices;
+  for (Value *Index : Address->indices()) {
+    std::optional<APInt> Known = Diagrams::asConstant(get(Index));
+    if (!Known)
+      return std::nullopt;
+    Indices.push_back(ConstantInt::get(Index->getType(), *Known));
+  }
+  Constant *Element = ConstantExpr::getGetElementPtr(Address->getSourceElementType(), cast<Constant>(Address->getOperand(0)), Indices);
+  auto *Entry = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConstPtr(Element, Load.getType(), Load.getDataLayout()));
+  return Entry ? std::optional(get(Entry)) : std::nullopt;
+}
+
 std::optional<Word> Executor::compute(const Instruction &I) {
+  if (isa<GetElementPtrInst>(I))
+    return Word();
+  if (auto *Load = dyn_cast<LoadInst>(&I))
+    return lookUp(*Load);
   if (isa<PHINode>(I))
     return Incoming.at(&I);
   if (auto *Compare = dyn_cast<ICmpInst>(&I))

@@ -78,7 +78,7 @@ static std::optional<BitLoop> matchBitLoop(Loop &L) {
       if (!isa<Constant>(V) && L.isLoopInvariant(V))
         Inputs.insert(V);
   if (Inputs.empty() || Inputs.size() > 2 || Inputs.front()->getType() != Inputs.back()->getType() ||
-      Inputs.front()->getType()->getIntegerBitWidth() < 8)
+      !Inputs.front()->getType()->isIntegerTy() || Inputs.front()->getType()->getIntegerBitWidth() < 8)
     return std::nullopt;
   Found.Inputs.assign(Inputs.begin(), Inputs.end());
   return Found;

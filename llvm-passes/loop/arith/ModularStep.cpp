@@ -1,9 +1,11 @@
 // sysu-modular-step: shortens a remainder that each iteration must wait for.
 //
-//   x = (x + t) % m;    =>    x += t;  x = 0 <= x && x < 2 * m ? min(x, x - m) : x % m;
+//   x = (x + t) % m;    =>    x += t;
+//                             if (|x| >= 2 * m) x %= m;
+//                             else x = x >= m ? x - m : x <= -m ? x + m : x;
 //
-// The minimum is unsigned. A sum of two residues always takes the first arm, so the branch is
-// predicted, and the chain from one iteration to the next is three instructions long.
+// A sum of two residues never needs the division, so the one branch is predicted, and the chain
+// from one iteration to the next is an addition, a comparison and one or two conditional moves.
 
 #include "loop/LoopFacts.h"
 
@@ -56,24 +58,31 @@ static bool addsToResidue(Instruction &I, const Loop &L, ScalarEvolution &SE) {
          (isResidue(Right, Modulus) && isLikelySmall(Left, Modulus, SE));
 }
 
+/// The remainder of a \p Dividend that is less than twice \p Modulus in magnitude.
+static Value *emitNearRemainder(Value *Dividend, Value *Modulus, bool Signed, IRBuilder<> &Builder) {
+  Value *Lower = Builder.CreateSub(Dividend, Modulus);
+  if (!Signed)
+    return Builder.CreateBinaryIntrinsic(Intrinsic::umin, Dividend, Lower);
+  Value *Raised = Builder.CreateSelect(Builder.CreateICmpSGT(Dividend, Builder.CreateNeg(Modulus)), Dividend,
+                                       Builder.CreateAdd(Dividend, Modulus));
+  return Builder.CreateSelect(Builder.CreateICmpSLT(Dividend, Modulus), Raised, Lower);
+}
+
 static void subtractFirst(Instruction &Remainder, Loop &L, LoopContext &Ctx) {
   Type *Ty = Remainder.getType();
   Value *Modulus = Remainder.getOperand(1);
   IRBuilder<> Builder(L.getLoopPreheader()->getTerminator());
-  Constant *SignBit = ConstantInt::get(Ty, APInt::getSignMask(Ty->getIntegerBitWidth()));
-  Value *Twice = Builder.CreateShl(Modulus, 1);
-  Value *Limit = Builder.CreateSelect(
-      Builder.CreateIsNeg(Modulus), Constant::getNullValue(Ty),
-      Builder.CreateSelect(Builder.CreateIsNeg(Twice), SignBit, Twice));
+  Value *Limit = Builder.CreateSelect(Builder.CreateIsNeg(Modulus), Constant::getNullValue(Ty), Builder.CreateShl(Modulus, 1));
 
   Builder.SetInsertPoint(&Remainder);
   Value *Dividend = Builder.CreateFreeze(Remainder.getOperand(0));
-  Value *Quick = Builder.CreateBinaryIntrinsic(Intrinsic::umin, Dividend,
-                                               Builder.CreateSub(Dividend, Modulus));
+  bool Signed = Remainder.getOpcode() == Instruction::SRem;
+  Value *Quick = emitNearRemainder(Dividend, Modulus, Signed, Builder);
+  Value *Magnitude = Signed ? Builder.CreateBinaryIntrinsic(Intrinsic::abs, Dividend, Builder.getFalse()) : Dividend;
   BasicBlock *Test = Remainder.getParent();
   DomTreeUpdater Updater(Ctx.DT, DomTreeUpdater::UpdateStrategy::Eager);
   Instruction *Slow = SplitBlockAndInsertIfThen(
-      Builder.CreateICmpUGE(Dividend, Limit), &Remainder, /*Unreachable=*/false,
+      Builder.CreateICmpUGE(Magnitude, Limit), &Remainder, /*Unreachable=*/false,
       MDBuilder(Ty->getContext()).createUnlikelyBranchWeights(), &Updater, &Ctx.LI);
   PHINode *Result = PHINode::Create(Ty, 2, "residue", Remainder.getIterator());
   Remainder.replaceAllUsesWith(Result);
