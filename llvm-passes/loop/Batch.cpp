@@ -12,8 +12,8 @@
 //
 // It suits loops whose length depends on their data: orbits, escape times, digits. The vector loop
 // only advances the state, never through an iteration that exits; the original finishes each lane.
-// The inner loop must be pure arithmetic on values that follow from the outer loop's counters. If it
-// turns out to be very short, a plain copy of the nest takes over.
+// The inner loop must be pure arithmetic on values that follow from the outer loop's counters. If
+// it turns out to be very short, a plain copy of the nest takes over.
 
 #include "loop/Accumulator.h"
 #include "loop/Lanes.h"
@@ -71,7 +71,7 @@ private:
 
   Loop &Outer, &Inner;
   SmallVector<PHINode *> OuterPhis;
- PHINode *Steps = nullptr;
+  PHINode *Steps = nullptr;
   SmallVector<Loop::Edge> Exits;
   /// The inner phis that are sums: their lanes count from zero.
   SmallPtrSet<PHINode *, 2> Sums;
@@ -286,9 +286,11 @@ void Batch::giveUpIfShort(BasicBlock *Done, BasicBlock *Rest, const LoopCopy &Pl
   IRBuilder<> Builder(Done->getTerminator());
   SSAUpdater Credit;
   Credit.Initialize(Builder.getInt32Ty(), "credit");
-  auto *Left = Builder.Insert(BinaryOperator::CreateAdd(Steps, Builder.CreateSub(Steps, Builder.getInt32(PayingSteps - 1))));
+  auto *Left = Builder.Insert(BinaryOperator::CreateAdd(
+      Steps, Builder.CreateSub(Steps, Builder.getInt32(PayingSteps - 1))));
   Credit.AddAvailableValue(Plain.entry()->getSinglePredecessor(), Builder.getInt32(Patience));
-  Credit.AddAvailableValue(Done, Builder.CreateBinaryIntrinsic(Intrinsic::smin, Left, Builder.getInt32(Patience)));
+  Credit.AddAvailableValue(
+      Done, Builder.CreateBinaryIntrinsic(Intrinsic::smin, Left, Builder.getInt32(Patience)));
   Left->setOperand(0, Credit.GetValueInMiddleOfBlock(Done));
 
   BasicBlock *Handover = Plain.entry(), *Guard = Handover->getSinglePredecessor();
@@ -333,18 +335,18 @@ void Batch::rewrite(Value *Backedges) {
   Value *Lane = Builder.CreateAnd(Iteration, iterations() - 1, "lane");
   branchOn(*Header, Builder.CreateIsNull(Lane), Setup, Rest);
   Done->getTerminator()->setSuccessor(0, Rest);
- resumeFromLanes(Results, Lane, Done);
- giveUpIfShort(Done, Rest, Plain);
+  resumeFromLanes(Results, Lane, Done);
+  giveUpIfShort(Done, Rest, Plain);
 }
 
 static LoopRewrite planBatch(Loop &Outer, LoopContext &Ctx) {
-  if (  Outer.isInnermost() || !mayGrow(Outer) || codeSize(Outer, Ctx.TTI) > MaxOuterSize)
+  if (Outer.isInnermost() || !mayGrow(Outer) || codeSize(Outer, Ctx.TTI) > MaxOuterSize)
     return nullptr;
   for (Loop *Inner : Outer) {
     Batch B(Outer, *Inner);
     if (!B.analyse(Ctx))
       continue;
-    const SCEV *Backedges = Ctx.SE.getSymbolicMaxBackedgeTakenCount(&Outer);
+    const SCEV *Backedges = Ctx.SE.getBackedgeTakenCount(&Outer);
     if (!Ctx.canExpand(Backedges, Outer) || Backedges->getType()->getIntegerBitWidth() > 64)
       return nullptr;
     Ctx.report(*Inner, "Batched",
