@@ -7,6 +7,7 @@ sysu_library(sysuAsg PCH Support USES sysuBasic SOURCES
   EvaluateOperator.cpp
   Expr.cpp
   Layout.cpp
+  Mangle.cpp
   Node.cpp
   PrintExpr.cpp
   PrintType.cpp

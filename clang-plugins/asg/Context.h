@@ -30,6 +30,8 @@ public:
 
   /// The declarations at file scope, in order. Implicit ones are reached only by reference.
   std::vector<Decl *> Declarations;
+  /// Types are printed with `bool` for `_Bool`.
+  bool SpellsBoolAsMacro = false;
 
   // Nodes. \p Fields are the members of T's own struct, in order.
 

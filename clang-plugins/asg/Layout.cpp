@@ -195,7 +195,9 @@ void Context::completeEnum(EnumDecl &Enum) {
   if (!Enum.HasFixedType) {
     unsigned Least = Enum.attr(AttrKind::Packed) ? 8 : 32;
     Enum.IntegerType =
-        integerOfWidth(std::clamp(llvm::bit_ceil(Bits + IsSigned), Least, 64U), IsSigned);
+        Bits + IsSigned > 64
+            ? builtin(BuiltinKind::LongLong)
+            : integerOfWidth(std::max(llvm::bit_ceil(Bits + IsSigned), Least), IsSigned);
   }
   Enum.PromotionType = widthOf(Enum.IntegerType) < 32 ? intType() : Enum.IntegerType;
   Enum.IsDefinition = true;

@@ -185,7 +185,7 @@ void TypePrinter::printSpecifier(raw_ostream &OS, QualType T) const {
   const Type &Leaf = *T.type();
   switch (Leaf.Kind) {
   case TypeKind::BuiltinType:
-    OS << nameOf(cast<BuiltinType>(Leaf).Which);
+    OS << (Leaf.isBool() && Ctx.SpellsBoolAsMacro ? "bool" : nameOf(cast<BuiltinType>(Leaf).Which));
     return;
   case TypeKind::TypedefType:
     OS << cast<TypedefType>(Leaf).Declaration->name();

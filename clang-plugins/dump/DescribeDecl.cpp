@@ -1,5 +1,6 @@
 // The description of declarations and attributes.
 
+#include "asg/Mangle.h"
 #include "dump/Describer.h"
 
 #include "asg/Print.h"
@@ -95,7 +96,10 @@ void Describer::describeEntity(const ValueDecl &D, bool HasSymbol, StorageClass 
   name(D);
   if (HasSymbol) {
     const Attr *Label = D.attr(AttrKind::AsmLabel);
-    Out.string("mangledName", Label ? Label->Text : D.name());
+    if (!Label && D.attr(AttrKind::Overloadable))
+      Out.string("mangledName", mangledName(cast<FunctionDecl>(D)));
+    else
+      Out.string("mangledName", Label ? Label->Text : D.name());
   }
   Out.type("type", D.Ty);
   if (Storage != StorageClass::None)

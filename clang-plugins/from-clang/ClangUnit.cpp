@@ -83,5 +83,6 @@ std::unique_ptr<ClangUnit> ClangUnit::convert(clang::CompilerInstance &Clang) {
     Unit->Diags.report({}, diag::err_clang_target) << Info.getTriple().str();
   else
     Converter(Clang.getASTContext(), Unit->Graph, *Unit->Locations, Unit->Diags).convertUnit();
+  Unit->Graph.SpellsBoolAsMacro = Clang.getASTContext().getPrintingPolicy().Bool;
   return Unit->Diags.hasErrors() ? nullptr : std::move(Unit);
 }

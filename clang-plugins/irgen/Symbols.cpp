@@ -1,5 +1,6 @@
 // Functions and variables of static storage: their symbols, linkage and definitions.
 
+#include "asg/Mangle.h"
 #include "irgen/Constants.h"
 #include "irgen/DebugInfo.h"
 #include "irgen/FunctionLowering.h"
@@ -33,6 +34,8 @@ ModuleLowering::NamedSymbol &ModuleLowering::symbolOf(const ValueDecl &D) {
   const auto *Function = dyn_cast<FunctionDecl>(&D);
   if (const Attr *Label = findAttr(D, AttrKind::AsmLabel))
     Name = Label->Text;
+  else if (Function && D.attr(AttrKind::Overloadable))
+    Name = mangledName(*Function);
   else if (Function && infoOf(Function->Builtin).Kind == BuiltinInfo::Library)
     Name = infoOf(Function->Builtin).libraryName();
   else if (Language.SysY && isDefinedHere(D) && isLibraryName(Name))
@@ -117,10 +120,9 @@ llvm::GlobalVariable *ModuleLowering::declareVariable(const VarDecl &Variable,
   const RecordDecl *Record = Graph.baseElementOf(Variable.Ty)->record();
   bool IsConstant =
       Variable.Ty.isConst() && !Variable.Ty.isVolatile() && !(Record && Record->HasVolatileMember);
-  auto *Global =
-      new llvm::GlobalVariable(M, Types.inMemory(Variable.Ty), IsConstant,
-                               GlobalValue::ExternalLinkage, nullptr, Name, nullptr,
-                               threadModeOf(Variable));
+  auto *Global = new llvm::GlobalVariable(M, Types.inMemory(Variable.Ty), IsConstant,
+                                          GlobalValue::ExternalLinkage, nullptr, Name, nullptr,
+                                          threadModeOf(Variable));
   // Variables that share a section are often walked as one array, so they get no extra alignment.
   bool IsOurs = isDefinedHere(Variable) && !findAttr(Variable, AttrKind::Section);
   Global->setAlignment(IsOurs ? Types.alignOfDefinition(Variable) : Align(Graph.alignOf(Variable)));
@@ -159,7 +161,8 @@ void ModuleLowering::setBinding(GlobalValue &Global, const ValueDecl &D, bool Is
   else if (IsDefinition && Options.Visibility == SymbolVisibility::Protected)
     Global.setVisibility(GlobalValue::ProtectedVisibility);
 
-  bool HasFixedAddress = !Language.PIC && !Global.hasExternalWeakLinkage() && !Global.isThreadLocal();
+  bool HasFixedAddress =
+      !Language.PIC && !Global.hasExternalWeakLinkage() && !Global.isThreadLocal();
   if (HasFixedAddress || (IsDefinition && (Language.PIE || !Language.PIC)))
     Global.setDSOLocal(true);
 }
@@ -174,8 +177,8 @@ GlobalValue::LinkageTypes ModuleLowering::linkageOfDefinition(const ValueDecl &D
   const auto *Variable = dyn_cast<VarDecl>(&D);
   bool MayBeCommon = Variable && !Variable->Init && Variable->Thread == ThreadStorage::None &&
                      !findAttr(D, AttrKind::Section) && !findAttr(D, AttrKind::Alias);
-  bool WantsCommon = findAttr(D, AttrKind::Common) ||
-                     (Options.CommonSymbols && !findAttr(D, AttrKind::NoCommon));
+  bool WantsCommon =
+      findAttr(D, AttrKind::Common) || (Options.CommonSymbols && !findAttr(D, AttrKind::NoCommon));
   return MayBeCommon && WantsCommon ? GlobalValue::CommonLinkage : GlobalValue::ExternalLinkage;
 }
 

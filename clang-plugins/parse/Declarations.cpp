@@ -59,8 +59,10 @@ void Parser::declaration(DeclSpec &Spec, Declarator::Place Where,
   bool IsFirst = true;
   do {
     Declarator D(Spec, Where);
-    attributes(D.Attrs);
+    ParsedAttrs Leading;
+    attributes(Leading);
     declarator(D);
+    llvm::append_range(D.Attrs, Leading);
     asmLabelAndAttributes(D);
     const DeclaratorStep *Function = D.functionStep();
     if (std::exchange(IsFirst, false) && Function && D.Name && !IsLost &&

@@ -79,8 +79,6 @@ void Parser::parameters(DeclaratorStep &Step, SmallVector<ParmVarDecl *, 8> &Lis
   Step.HasPrototype = true;
   do {
     if (Tok.is(tok::ellipsis)) {
-      if (List.empty())
-        S.report(Tok.Loc, diag::err_ellipsis_alone);
       Step.IsVariadic = consumeIf(tok::ellipsis);
       return;
     }

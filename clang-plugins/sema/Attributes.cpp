@@ -255,6 +255,7 @@ static bool isInherited(const Attr &Old, const Decl &New) {
   switch (Old.Kind) {
   case AttrKind::Alias:
   case AttrKind::Mode:
+  case AttrKind::Overloadable:
     return false;
   case AttrKind::AvailableOnlyInDefaultEvalMethod:
   case AttrKind::NonNull:

@@ -3,6 +3,7 @@ sysu_library(sysuSema PCH Support USES sysuAsg sysuLex SOURCES
   AtomicCalls.cpp
   Attributes.cpp
   Binary.cpp
+  BoolSpelling.cpp
   BuiltinCalls.cpp
   Builtins.cpp
   Calls.cpp
@@ -17,6 +18,7 @@ sysu_library(sysuSema PCH Support USES sysuAsg sysuLex SOURCES
   Functions.cpp
   Initialisers.cpp
   Jumps.cpp
+  Overloads.cpp
   Postfix.cpp
   Primary.cpp
   Redeclarations.cpp

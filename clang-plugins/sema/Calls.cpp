@@ -70,6 +70,9 @@ bool Sema::convertArguments(CallExpr &Call, llvm::MutableArrayRef<Expr *> Argume
 Expr *Sema::call(Expr *Callee, llvm::MutableArrayRef<Expr *> Written, SourceLocation RightParen) {
   if (!Callee || llvm::is_contained(Written, nullptr))
     return nullptr;
+  if (auto *Name = dyn_cast<DeclRefExpr>(Callee);
+      Name && isOverloaded(*Name->Declaration) && !resolveOverload(*Name, Written))
+    return nullptr;
   llvm::MutableArrayRef<Expr *> Arguments = Ctx.copy(ArrayRef<Expr *>(Written));
   auto *Call = Ctx.expr<CallExpr>({Callee->Range.Begin, RightParen}, Callee->Range.Begin,
                                   QualType(), Callee, ArrayRef<Expr *>(Arguments));

@@ -48,6 +48,9 @@ Decl *Sema::declareDeduced(Declarator &D, ParsedInit *Init) {
 TypedefDecl *Sema::declareTypedef(Declarator &D, QualType T) {
   auto *Typedef = Ctx.decl<TypedefDecl>(rangeOf(D), D.Loc, D.Name, T, T);
   Typedef->IsInvalid = D.IsInvalid;
+  // Clang does not see past an attribute that the type goes on after the name.
+  if (isa<AttributedType>(T.type()))
+    Typedef->Range.End = D.Loc;
   if (D.Spec.Thread != ThreadStorage::None)
     report(D.Spec.StorageLoc, diag::err_specifier_misplaced) << "a typedef";
   TagDecl *Tag = D.Spec.OwnedTag;
@@ -99,13 +102,14 @@ void Sema::checkStaticInitialiser(const Expr &Init) {
     report(Culprit->Loc, diag::err_initialiser_not_constant) << Culprit;
 }
 
-bool Sema::mayInitialise(VarDecl &Variable) {
+bool Sema::mayInitialise(VarDecl &Variable, const ParsedInit &Init) {
   QualType T = Variable.Ty;
   if (const VarDecl *Earlier = Variable.definition(); Earlier && Earlier->Init)
     return conflict(Variable, *Earlier, diag::err_redefinition);
   if (!Variable.IsAtFileScope && Variable.hasLinkage())
     report(Variable.Loc, diag::err_local_extern_initialised) << Variable.Name;
-  else if (T->isVariableArray() || (T->isArray() && Ctx.elementOf(T)->isVariableArray()))
+  else if (T->isVariableArray() ? Init.Value || !Init.Items.empty()
+                                : T->isArray() && Ctx.elementOf(T)->isVariableArray())
     report(Variable.Loc, diag::err_cannot_initialise) << T;
   else
     return T->isArray() || requireComplete(T, Variable.Loc, diag::err_incomplete_variable);
@@ -118,7 +122,7 @@ void Sema::initialise(Decl &D, ParsedInit *Init) {
     report(D.Loc, diag::err_not_a_variable) << D.Name;
     return;
   }
-  if (Init && !D.IsInvalid && mayInitialise(*Variable))
+  if (Init && !D.IsInvalid && mayInitialise(*Variable, *Init))
     Variable->Init =
         fullExpression(buildInitialiser(*this, Variable->Ty, *Init, !Variable->isAutomatic()));
   if (!Variable->Init) {

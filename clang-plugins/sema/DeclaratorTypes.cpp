@@ -168,6 +168,11 @@ QualType Sema::functionType(QualType Result, const DeclaratorStep &Step) {
   return Ctx.function(Result, Parameters, Step.IsVariadic);
 }
 
+static bool hasAttr(const Declarator &D, AttrKind Kind) {
+  return llvm::any_of(llvm::concat<const ParsedAttr>(D.Spec.Attrs, D.Attrs),
+                      [&](const ParsedAttr &A) { return A.Kind == Kind; });
+}
+
 QualType Sema::typeOf(Declarator &D, bool IsDefinition) {
   QualType T = D.Spec.Type;
   D.IsInvalid |= D.Spec.IsInvalid;
@@ -183,6 +188,8 @@ QualType Sema::typeOf(Declarator &D, bool IsDefinition) {
       if (!Step.HasPrototype && !Step.Parameters.empty() &&
           !(IsDefinition && &Step == D.firstStep()))
         report(Step.Parameters[0]->Loc, diag::err_parameter_without_type);
+      if (Step.IsVariadic && Step.Parameters.empty() && !hasAttr(D, AttrKind::Overloadable))
+        report(Step.Range.End, diag::err_ellipsis_alone);
       T = functionType(T, Step);
       break;
     case DeclaratorStep::Paren:

@@ -162,7 +162,8 @@ List &Builder::inner(List &L, uint64_t Position, SourceRange Range, bool KeepsVa
 }
 
 Expr *Builder::bracedScalar(QualType T, ParsedInit &Init) {
-  auto *Node = Ctx.expr<InitListExpr>(Init.Range, Init.Range.Begin, T.unqualified());
+  auto *Node =
+      Ctx.expr<InitListExpr>(Init.Range, Init.Range.Begin, T->isArray() ? T : T.unqualified());
   llvm::MutableArrayRef<ParsedInit> Items = Init.Items;
   bool IsPair = T->isComplex() && Items.size() == 2;
   if (Items.size() > 1 && !IsPair)
@@ -185,7 +186,7 @@ Expr *Builder::bracedScalar(QualType T, ParsedInit &Init) {
 }
 
 Expr *Builder::braced(QualType T, ParsedInit &Init) {
-  if (!isAggregate(T))
+  if (!isAggregate(T) || T->isVariableArray())
     return bracedScalar(T, Init);
   if (!Init.Items.empty() && Init.Items[0].Designators.empty() && isStringFor(T, Init.Items[0])) {
     Expr *String = string(T, Init.Items[0].Value);
@@ -330,9 +331,11 @@ uint64_t Builder::designateElements(List &L, Cursor &C, ArrayRef<Designator> Pat
     S.report(Step.Loc, diag::err_designator_range_empty);
     return fail(C);
   }
-  if (*Last > *First && hasSideEffects(C.item())) {
+  // One node is evaluated once, however many elements it fills; a list is made anew for each.
+  bool IsShared = Path.size() == 1 && C.item().Value && !isAggregate(L.Element);
+  if (*Last > *First && !IsShared && hasSideEffects(C.item())) {
     S.report(Step.Loc, diag::err_not_supported)
-        << "a range designator whose value has side effects";
+        << "a range of aggregates whose value has side effects";
     return fail(C);
   }
   // Only the last element of a range goes on to the items that follow.
@@ -392,6 +395,8 @@ Expr *Builder::build(QualType &T, ParsedInit &Init) {
     return S.report(Result->Range.Begin, diag::err_array_needs_braces) << T << Result;
   if (HasFailed)
     return nullptr;
+  if (Init.Value)
+    Result->ValueCategory = Category::PRValue;
   for (List &L : Lists)
     close(L);
   if (T->is<IncompleteArrayType>())

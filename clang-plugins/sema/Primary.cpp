@@ -189,7 +189,12 @@ Expr *Sema::name(Identifier &Name, SourceLocation Loc, bool IsCalled) {
   auto *D = dyn_cast<ValueDecl>(Found);
   if (!D)
     return report(Loc, diag::err_type_as_value) << &Name;
-  markUse(*D, Loc);
+  // Which of several overloads is meant shows only in the call.
+  if (!isOverloaded(*D))
+    markUse(*D, Loc);
+  else if (!IsCalled)
+    return report(Loc, diag::err_not_supported)
+           << "naming an overloaded function without calling it";
   if (D->IsInvalid)
     return nullptr;
 

@@ -103,6 +103,15 @@ void Sema::introduce(Decl &New) {
   if (!Old && hasLinkage(New))
     Old = findLinked(*New.Name);
 
+  if (Old && isa<FunctionDecl>(New) && isa<FunctionDecl>(Old) &&
+      (isOverloaded(New) || isOverloaded(*Old))) {
+    Old = findSameOverload(cast<FunctionDecl>(New));
+    if (isOverloaded(New) != (!Old || isOverloaded(*Old)) ||
+        (Visible && !isOverloaded(*Visible->Declaration)))
+      report(New.Loc, diag::err_not_supported)
+          << "an overload without the attribute 'overloadable'";
+  }
+
   if (Old && !Old->IsInvalid && !New.IsInvalid) {
     bool IsOldVisible = Visible && Visible->Declaration == Old, Agrees;
     if (isa<VarDecl>(New) && isa<VarDecl>(Old))

@@ -79,6 +79,8 @@ void Sema::pragma(SourceLocation Loc, ArrayRef<Token> Tokens) {
 }
 
 void Sema::finishTranslationUnit() {
+  if (!Diags.hasErrors())
+    chooseBoolSpelling();
   for (VarDecl *Variable : TentativeDefinitions) {
     if (Variable->definition() != Variable || Variable->IsInvalid)
       continue;

@@ -286,6 +286,14 @@ private:
   void addToEnclosing(Decl &D);
   void applyPragmas(ValueDecl &D);
   void noteDeclared(const Decl &D);
+  void chooseBoolSpelling(); // BoolSpelling.cpp
+
+  // Overloads.cpp
+  static bool isOverloaded(const Decl &D);
+  /// The function in scope that has the name and parameters of \p New, or null.
+  static Decl *findSameOverload(const FunctionDecl &New);
+  /// Makes \p Name denote the function that fits best; false after an error.
+  bool resolveOverload(DeclRefExpr &Name, ArrayRef<Expr *> Arguments);
 
   // DeclaratorTypes.cpp
   QualType qualify(QualType T, unsigned Qualifiers, SourceLocation Loc);
@@ -303,7 +311,7 @@ private:
   FunctionDecl *declareFunction(Declarator &D, QualType T, bool IsDefinition);
   QualType requireFixedBounds(QualType T, Declarator &D);
   QualType oldStyleType(const FunctionType &Written, const DeclaratorStep &Step);
-  bool mayInitialise(VarDecl &Variable);
+  bool mayInitialise(VarDecl &Variable, const ParsedInit &Init);
   void checkStaticInitialiser(const Expr &Init);
   /// Checks \p New against earlier declarations of its name, chains it to them, and binds it.
   void introduce(Decl &New);
