@@ -7,8 +7,6 @@ namespace sysu::irgen {
 using llvm::AtomicOrdering;
 using llvm::AtomicRMWInst;
 
-static constexpr auto SequentiallyConsistent = AtomicOrdering::SequentiallyConsistent;
-
 /// An order that is not known until run time is served by the strongest.
 AtomicOrdering FunctionLowering::ordering(const Expr &E) {
   // By the numbers of <stdatomic.h>; consume is acquire.
@@ -132,7 +130,9 @@ Value *FunctionLowering::atomicArithmetic(const AtomicExpr &E, const Place &Obje
 
 Value *FunctionLowering::syncBuiltin(BuiltinID ID, const CallExpr &E) {
   Place Object = pointee(*E.Arguments[0]);
-  auto Bits = [&](unsigned I) { return toBits(convert(typed(*E.Arguments[I]), Object.Ty), Object); };
+  auto Bits = [&](unsigned I) {
+    return toBits(convert(typed(*E.Arguments[I]), Object.Ty), Object);
+  };
   using enum BuiltinID;
   switch (ID) {
   case SyncLockRelease:
@@ -162,8 +162,8 @@ Value *FunctionLowering::fenceOrLockBuiltin(BuiltinID ID, const CallExpr &E) {
     return B.getFalse();
   if (ID == AtomicIsLockFree || ID == C11AtomicIsLockFree) {
     TypedValue Size = typed(*E.Arguments[0]);
-    Value *Object = ID == AtomicIsLockFree ? value(*E.Arguments[1])
-                                           : Constant::getNullValue(B.getPtrTy());
+    Value *Object =
+        ID == AtomicIsLockFree ? value(*E.Arguments[1]) : Constant::getNullValue(B.getPtrTy());
     return callLibrary("__atomic_is_lock_free", E.Ty,
                        {Size, {Object, Graph.pointerTo(Graph.voidType())}});
   }

@@ -12,8 +12,6 @@ namespace sysu::irgen {
 using llvm::AtomicOrdering;
 using llvm::AtomicRMWInst;
 
-static constexpr auto SequentiallyConsistent = AtomicOrdering::SequentiallyConsistent;
-
 static bool hasInstructions(const Context &Graph, const Place &P) {
   return llvm::isPowerOf2_64(Graph.sizeOf(P.Ty)) && Graph.sizeOf(P.Ty) <= 16;
 }
@@ -81,7 +79,7 @@ Value *FunctionLowering::callAtomicLibrary(StringRef Name, QualType Result, cons
 
 /// An order that makes no sense for a load becomes the strongest.
 static AtomicOrdering forLoad(AtomicOrdering Order) {
-  return llvm::isReleaseOrStronger(Order) ? SequentiallyConsistent : Order;
+  return llvm::isReleaseOrStronger(Order) ? AtomicOrdering::SequentiallyConsistent : Order;
 }
 
 Value *FunctionLowering::atomicLoad(const Place &P, AtomicOrdering Order) {
@@ -114,12 +112,14 @@ Value *FunctionLowering::atomicExchange(Value *Bits, const Place &P, AtomicOrder
 
 /// The bits that were found, and whether they were those expected.
 std::pair<Value *, Value *> FunctionLowering::compareExchange(const Place &P, Value *Expected,
-                                                              Value *Desired, AtomicOrdering Success,
+                                                              Value *Desired,
+                                                              AtomicOrdering Success,
                                                               AtomicOrdering Failure, bool IsWeak) {
   if (!hasInstructions(Graph, P)) {
     Address Found = atomicBuffer(P, Expected);
-    Value *Done = callAtomicLibrary("__atomic_compare_exchange", Graph.builtin(BuiltinKind::Bool), P,
-                                    {Found, atomicBuffer(P, Desired)}, {Success, forLoad(Failure)});
+    Value *Done =
+        callAtomicLibrary("__atomic_compare_exchange", Graph.builtin(BuiltinKind::Bool), P,
+                          {Found, atomicBuffer(P, Desired)}, {Success, forLoad(Failure)});
     return {B.load(Expected->getType(), Found), Done};
   }
   llvm::AtomicCmpXchgInst *Exchange = B.CreateAtomicCmpXchg(

@@ -74,6 +74,8 @@ private:
   };
   struct AsmCall;
 
+  static constexpr auto SequentiallyConsistent = llvm::AtomicOrdering::SequentiallyConsistent;
+
   // FunctionLowering.cpp.
   void bindParameters();
   void returnStatement(const ReturnStmt &S);

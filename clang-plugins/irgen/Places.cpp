@@ -6,8 +6,6 @@
 
 namespace sysu::irgen {
 
-static constexpr auto SequentiallyConsistent = llvm::AtomicOrdering::SequentiallyConsistent;
-
 /// Any other expression gets a temporary to stand in.
 Place FunctionLowering::place(const Expr &E) {
   switch (E.Kind) {
@@ -116,7 +114,8 @@ Place FunctionLowering::member(const Place &Record, const FieldDecl &Field) {
 
 Place FunctionLowering::element(const Place &Array, uint64_t Index) {
   QualType T = Graph.elementOf(Array.Ty);
-  Value *Pointer = B.CreateConstInBoundsGEP2_64(Types.inMemory(Array.Ty), Array.At.Pointer, 0, Index);
+  Value *Pointer =
+      B.CreateConstInBoundsGEP2_64(Types.inMemory(Array.Ty), Array.At.Pointer, 0, Index);
   return {{Pointer, llvm::commonAlignment(Array.At.Alignment, Index * Graph.sizeOf(T))},
           T,
           {.AliasesAll = Array.Path.AliasesAll}};
@@ -140,7 +139,8 @@ Place FunctionLowering::subscript(const ArraySubscriptExpr &E) {
   else
     Pointer = advance(Pointer, First.Ty, Index);
 
-  uint64_t Step = Graph.sizeOf(First.Ty->isVariableArray() ? Graph.baseElementOf(First.Ty) : First.Ty);
+  uint64_t Step =
+      Graph.sizeOf(First.Ty->isVariableArray() ? Graph.baseElementOf(First.Ty) : First.Ty);
   if (const auto *Known = dyn_cast<llvm::ConstantInt>(Index))
     Step *= Known->getZExtValue();
   return {{Pointer, llvm::commonAlignment(First.At.Alignment, Step)},
@@ -158,7 +158,8 @@ Value *FunctionLowering::advance(Value *Pointer, QualType Element, Value *Count)
 }
 
 Place FunctionLowering::temporary(QualType T, StringRef Name) {
-  return {B.allocate(Types.inMemory(T), std::max(Types.alignOf(T), Types.alignOfValue(T)), Name), T};
+  return {B.allocate(Types.inMemory(T), std::max(Types.alignOf(T), Types.alignOfValue(T)), Name),
+          T};
 }
 
 /// Memory that holds the value \p V, to be read only.
@@ -195,7 +196,7 @@ Value *FunctionLowering::load(const Place &P) {
   llvm::LoadInst *Load = B.load(Types.inMemory(P.Ty), P.At, IsVolatile);
   if (llvm::MDNode *Tag = Unit.Aliases.tag(P))
     Load->setMetadata(llvm::LLVMContext::MD_tbaa, Tag);
-  return P.Ty->isBool() ? B.CreateTrunc(Load, B.getInt1Ty()) : Load;
+  return P.Ty->isBool() ? B.CreateTrunc(Load, B.getInt1Ty(), "", /*IsNUW=*/true) : Load;
 }
 
 static bool isPartlyVolatile(QualType T) {
