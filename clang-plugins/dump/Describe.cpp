@@ -3,6 +3,7 @@
 #include "dump/Describer.h"
 
 #include "asg/Print.h"
+#include "basic/SourceManager.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -16,6 +17,10 @@ void sysu::dump::describeTree(TreeWriter &Writer, ArrayRef<Decl *> Declarations)
 
 void sysu::dump::describeTree(TreeWriter &Writer) {
   describeTree(Writer, Writer.Graph.Declarations);
+}
+
+bool sysu::dump::isMadeUp(StringRef File) {
+  return File == ScratchName || File == BuiltInName || File == CommandLineName;
 }
 
 TypeSpellings sysu::dump::spellingsOf(const Context &Graph, QualType T) {

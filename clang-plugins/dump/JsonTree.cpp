@@ -140,6 +140,8 @@ void JsonWriter::fileLocation(SourceLocation Loc) {
     number("offset", Last.Offset);
   } else {
     LocationDetails Place = Graph.Sources.details(Loc);
+    if (isMadeUp(Place.File))
+      Place = {Place.File, 0, 1, 1, Place.TokenLength, Place.PresumedFile, 1};
     number("offset", Place.Offset);
     bool IsNewFile = differ(Place.File, Last.File);
     if (IsNewFile)

@@ -4,6 +4,7 @@
 #include "asg/Print.h"
 #include "asg/Walk.h"
 #include "basic/SourceManager.h"
+#include "dump/TreeWriter.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -13,7 +14,7 @@ using namespace sysu::dump;
 
 bool sysu::dump::isInMainFile(const Context &Graph, const Decl &D) {
   LocationDetails Place = Graph.Sources.details(D.Loc);
-  return Place.IncludedFrom.empty() && Place.PresumedFile != BuiltInName;
+  return Place.IncludedFrom.empty() && !isMadeUp(Place.PresumedFile);
 }
 
 /// The declaration that says most about the entity.
@@ -42,12 +43,14 @@ private:
   unsigned addName(const Decl &D, QualType Ty, unsigned Block);
   unsigned addArray(QualType Ty);
 
-  bool isWanted(const Decl &D) const;
+  void noteUse(const ValueDecl &Used);
   void declare(const Decl &Written, unsigned Block);
   void declareTag(const TagDecl &Tag, unsigned Block);
   void declareFields(const RecordDecl &Record, uint64_t Start, unsigned Members, unsigned Outside);
-  unsigned defineFunction(const FunctionDecl &Function, unsigned File);
+  unsigned defineFunction(const FunctionDecl &Function);
   void walk(const Stmt &S, unsigned Block);
+
+  static constexpr unsigned FileBlock = 1;
 
   const Context &Graph;
   SymbolTables Tables;
@@ -83,13 +86,6 @@ unsigned TableBuilder::addArray(QualType Ty) {
   return ArrayRows[Ty.desugared().bits()] = Tables.Arrays.size();
 }
 
-bool TableBuilder::isWanted(const Decl &D) const {
-  if (D.isUsed() || D.IsReferenced || isInMainFile(Graph, D))
-    return true;
-  const auto *Tag = dyn_cast<TagDecl>(&D);
-  return Tag && llvm::any_of(Tag->Members, [&](const Decl *Member) { return isWanted(*Member); });
-}
-
 void TableBuilder::declare(const Decl &Written, unsigned Block) {
   // In a block, `extern int x;` stands for itself and not for the definition.
   const Decl &D = Written.IsAtFileScope || isa<TagDecl>(Written) ? fullest(Written) : Written;
@@ -107,9 +103,9 @@ void TableBuilder::declare(const Decl &Written, unsigned Block) {
     return;
   unsigned Row = addName(D, Value->Ty, Block);
   if (const auto *Function = dyn_cast<FunctionDecl>(&D); Function && Function->Body) {
-    unsigned Body = defineFunction(*Function, Block);
+    unsigned Body = defineFunction(*Function);
     name(Row).Body = Body;
-  } else if (const auto *Variable = dyn_cast<VarDecl>(&D); Variable && Frame) {
+  } else if (const auto *Variable = dyn_cast<VarDecl>(&D)) {
     if (Variable->isAutomatic())
       name(Row).Offset = Frame->place(*Variable);
     if (Variable->Init)
@@ -151,8 +147,8 @@ void TableBuilder::declareFields(const RecordDecl &Record, uint64_t Start, unsig
   }
 }
 
-unsigned TableBuilder::defineFunction(const FunctionDecl &Function, unsigned File) {
-  FunctionBlock = addBlock("function", &Function, Function.Loc, File);
+unsigned TableBuilder::defineFunction(const FunctionDecl &Function) {
+  FunctionBlock = addBlock("function", &Function, Function.Loc, FileBlock);
   FrameLayout &Layout = Frame.emplace(Graph);
   for (const ParmVarDecl *Parameter : Function.Parameters)
     declare(*Parameter, FunctionBlock);
@@ -165,6 +161,13 @@ unsigned TableBuilder::defineFunction(const FunctionDecl &Function, unsigned Fil
   return FunctionBlock;
 }
 
+/// A name from a header, or one that needs no declaration, enters the file's block when first used.
+void TableBuilder::noteUse(const ValueDecl &Used) {
+  const auto &D = cast<ValueDecl>(fullest(Used));
+  if ((D.IsImplicit || !isInMainFile(Graph, D)) && Listed.insert({D.First, FileBlock}).second)
+    addName(D, D.Ty, FileBlock);
+}
+
 void TableBuilder::walk(const Stmt &S, unsigned Block) {
   if (const auto *Group = dyn_cast<DeclStmt>(&S)) {
     for (const Decl *D : Group->Decls)
@@ -174,16 +177,18 @@ void TableBuilder::walk(const Stmt &S, unsigned Block) {
   const auto *For = dyn_cast<ForStmt>(&S);
   if (isa<CompoundStmt>(S) || (For && llvm::isa_and_present<DeclStmt>(For->Init)))
     Block = addBlock("block", nullptr, S.Range.Begin, Block);
+  else if (const auto *Use = dyn_cast<DeclRefExpr>(&S))
+    noteUse(*Use->Declaration);
   else if (const auto *Labelled = dyn_cast<LabelStmt>(&S))
     addName(*Labelled->Label, {}, FunctionBlock);
   forEachChild(S, [&](Stmt &Child) { walk(Child, Block); });
 }
 
 SymbolTables TableBuilder::run() {
-  unsigned File = addBlock("file", nullptr, {}, 0);
+  addBlock("file", nullptr, {}, 0);
   for (const Decl *D : Graph.Declarations)
-    if (isWanted(*D))
-      declare(*D, File);
+    if (isInMainFile(Graph, *D))
+      declare(*D, FileBlock);
   return std::move(Tables);
 }
 

@@ -51,7 +51,7 @@ struct SymbolTables {
   std::vector<ArrayEntry> Arrays;
 };
 
-/// Has the names of the main file, and of the headers' names only those that are used.
+/// Has the names of the main file, and those of other files that its expressions use.
 SymbolTables buildSymbolTables(const asg::Context &Graph);
 
 /// Whether \p D is written outside every included file.

@@ -85,6 +85,8 @@ void TextWriter::location(SourceLocation Loc) {
     return;
   }
   PresumedLocation Place = Graph.Sources.presumed(Graph.Sources.spellingLoc(Loc));
+  if (isMadeUp(Place.File))
+    Place.Line = Place.Column = 1;
   if (Place.File != Last.File)
     OS << Place.File << ':' << Place.Line;
   else if (Place.Line != Last.Line)

@@ -86,6 +86,10 @@ void describeTree(TreeWriter &Writer);
 /// Sends only the given declarations at file scope.
 void describeTree(TreeWriter &Writer, llvm::ArrayRef<asg::Decl *> Declarations);
 
+/// Whether the preprocessor makes up the file. Places in it say nothing about the program and
+/// differ between compilers, so the dumps show them all as its start.
+bool isMadeUp(StringRef File);
+
 /// A type as written, and without its outer sugar if that reads differently.
 struct TypeSpellings {
   std::string Written, Desugared;

@@ -5,6 +5,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/Basic/Builtins.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace sysu;
@@ -204,6 +205,10 @@ asg::Decl *Converter::define(const clang::Decl &D) {
     Variable->Init = expr(cast<clang::VarDecl>(D).getInit());
   } else if (auto *Function = dyn_cast<asg::FunctionDecl>(To)) {
     const auto &Theirs = cast<clang::FunctionDecl>(D);
+    // What it inherits from Clang's own declaration goes with that declaration.
+    To->Attrs = Graph.copy(llvm::filter_to_vector(To->Attrs, [&](const asg::Attr *A) {
+      return !A->IsInherited || A->IsImplicit || (To->Previous && To->Previous->attr(A->Kind));
+    }));
     llvm::SmallVector<asg::ParmVarDecl *, 8> Parameters;
     for (const clang::ParmVarDecl *Parameter : Theirs.parameters())
       Parameters.push_back(cast<asg::ParmVarDecl>(define(*Parameter)));

@@ -8,9 +8,10 @@ static void readNumber(const JsonNode &Place, StringRef Key, unsigned &Value) {
   Place.text(Key).getAsInteger(10, Value);
 }
 
-/// A presumed file or line is left out both if it is the real one and if it is the last one. Once
+/// A presumed file or line is left out both if it is the real one and if it is the last one. After
 /// a directive has moved them, the second is far more likely.
-void JsonLocations::followPresumed(const JsonNode &Place, bool IsNewFile, unsigned LastLine) {
+LocationDetails JsonLocations::followPresumed(const JsonNode &Place, bool IsNewFile,
+                                              unsigned LastLine) {
   if (StringRef File = Place.text("presumedFile"); !File.empty())
     Last.PresumedFile = Names.save(File);
   else if (IsNewFile)
@@ -18,6 +19,16 @@ void JsonLocations::followPresumed(const JsonNode &Place, bool IsNewFile, unsign
   if (IsNewFile || Last.PresumedLine == LastLine)
     Last.PresumedLine = Last.Line;
   readNumber(Place, "presumedLine", Last.PresumedLine);
+
+  unsigned &Moved = FirstMoved.try_emplace(Last.File.data(), UINT_MAX).first->second;
+  if (Place.find("presumedFile") || Place.find("presumedLine"))
+    Moved = std::min(Moved, Last.Line);
+  LocationDetails Details = Last;
+  if (Last.Line < Moved) {
+    Details.PresumedFile = Last.File;
+    Details.PresumedLine = Last.Line;
+  }
+  return Details;
 }
 
 SourceLocation JsonLocations::fileLocation(const JsonNode &Place) {
@@ -31,7 +42,6 @@ SourceLocation JsonLocations::fileLocation(const JsonNode &Place) {
   readNumber(Place, "line", Last.Line);
   readNumber(Place, "col", Last.Column);
   readNumber(Place, "tokLen", Last.TokenLength);
-  followPresumed(Place, !File.empty(), LastLine);
 
   const JsonNode::Member *Included = Place.find("includedFrom");
   StringRef Includer = Included && Included->Object ? Included->Object->text("file") : "";
@@ -40,10 +50,12 @@ SourceLocation JsonLocations::fileLocation(const JsonNode &Place) {
   if (MainFile.empty() && Includer.empty() && !Last.File.starts_with("<"))
     MainFile = Last.File;
 
-  SourceLocation &Known = InFiles[{
-      Last.File.data(), Includer.empty() ? nullptr : Last.IncludedFrom.data(), Last.Offset}];
+  LocationDetails Details = followPresumed(Place, !File.empty(), LastLine);
+  SourceLocation &Known =
+      InFiles[{Last.File.data(), Includer.empty() ? nullptr : Last.IncludedFrom.data(), Last.Offset,
+               Last.TokenLength}];
   if (!Known.isValid())
-    Known = Sources.addDetached(Last);
+    Known = Sources.addDetached(Details);
   return Known;
 }
 

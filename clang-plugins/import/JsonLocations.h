@@ -22,15 +22,18 @@ public:
   StringRef mainFile() const { return MainFile; }
 
 private:
-  void followPresumed(const JsonNode &Place, bool IsNewFile, unsigned LastLine);
+  LocationDetails followPresumed(const JsonNode &Place, bool IsNewFile, unsigned LastLine);
 
   SourceManager &Sources;
   llvm::BumpPtrAllocator Arena;
   llvm::UniqueStringSaver Names{Arena};
   LocationDetails Last;
   StringRef MainFile;
-  /// Equal places get equal locations. The keys are file, includer and offset; and two locations.
-  llvm::DenseMap<std::tuple<const char *, const char *, unsigned>, SourceLocation> InFiles;
+  /// For each file, the first line that a directive is known to have moved.
+  llvm::DenseMap<const char *, unsigned> FirstMoved;
+  /// Equal places get equal locations: by file, includer, offset and length, or by their two parts.
+  llvm::DenseMap<std::tuple<const char *, const char *, unsigned, unsigned>, SourceLocation>
+      InFiles;
   llvm::DenseMap<std::pair<uint32_t, uint32_t>, SourceLocation> InMacros[2];
 };
 

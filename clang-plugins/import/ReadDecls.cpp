@@ -240,8 +240,9 @@ StorageClass TreeReader::storageOf(const JsonNode &N) {
 Decl *TreeReader::functionDecl(const JsonNode &N) {
   auto *D = makeDecl<FunctionDecl>(N, Graph.intType(), storageOf(N), N.is("inline"));
   text(N, "name");
-  // The type may name a parameter, or a typedef that a parameter hides.
-  QualType Ty = parseType(N, "type");
+  // A bound in the type may name a parameter. Otherwise it may name a typedef that one hides.
+  bool HasBound = object(N, "type").text("qualType").contains('[');
+  QualType Ty = HasBound ? QualType() : parseType(N, "type");
   enter(N, *D);
 
   Text.enterScope();
@@ -271,12 +272,12 @@ Decl *TreeReader::functionDecl(const JsonNode &N) {
 }
 
 void TreeReader::functionBody(const JsonNode &N, FunctionDecl &D) {
-  if (const char *Fault =
-          Function || D.definition() ? "a body is out of place" : findFault(Graph, D))
-    return damaged(N, Fault);
   requireComplete(N, D.functionType()->Result);
   for (const ParmVarDecl *Parameter : D.Parameters)
     requireComplete(N, Parameter->Ty);
+  if (const char *Fault =
+          Function || D.definition() ? "a body is out of place" : findFault(Graph, D))
+    return damaged(N, Fault);
 
   SaveAndRestore Inside(Function, &D);
   D.Body = dyn_cast<CompoundStmt>(stmt(N));

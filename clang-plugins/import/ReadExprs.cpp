@@ -308,8 +308,8 @@ Expr *TreeReader::call(const JsonNode &N) {
     Arguments.push_back(expr(*Argument, HasParameter ? Prototype->Parameters[Index] : QualType()));
   }
   QualType Result = Pointee->as<FunctionType>()->Result;
-  return makeExpr<CallExpr>(N, derivedType(N, {Result, Result.unqualified()}), Callee,
-                            Graph.copy(Arguments));
+  return makeExpr<CallExpr>(N, derivedType(N, {Graph.sizeType(), Result, Result.unqualified()}),
+                            Callee, Graph.copy(Arguments));
 }
 
 /// By name for a structure that the dump takes for granted, such as that of va_list.

@@ -129,8 +129,10 @@ Stmt *TreeReader::switchPart(const JsonNode &N, StmtKind Kind) {
 
 Stmt *TreeReader::labelled(const JsonNode &N) {
   LabelDecl *Label = label(N, "declId");
-  Label->Name = Graph.Identifiers.get(text(N, "name"));
-  Label->Loc = N.Range.Begin;
+  if (!Label->Name) {
+    Label->Name = Graph.Identifiers.get(text(N, "name"));
+    Label->Loc = N.Range.Begin;
+  }
   Label->Attrs = attributes(N);
   Stmt *Body = stmt(child(N, N.Children.size() - 1));
   if (Label->Statement)

@@ -159,8 +159,8 @@ QualType TextReader::type(StringRef Text, SourceLocation Loc) {
   if (Text == nameOf(BuiltinKind::BuiltinFn))
     return Graph.builtin(BuiltinKind::BuiltinFn);
 
-  // `[*]` may only be written in a prototype.
-  bool NeedsPrototype = Text.contains("[*]");
+  // A parameter may have these where a type name may not.
+  bool NeedsPrototype = Text.contains("[*]") || Text.contains("__attribute__");
   std::vector<Token> Tokens = lexType(NeedsPrototype ? "void (" + Text.str() + ")" : Text, Loc);
   unsigned Errors = Quiet.errorCount();
   TokenList Source(Tokens);

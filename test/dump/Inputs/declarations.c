@@ -29,10 +29,14 @@ int declared(int x) { return x; }
 static inline int twice(register int x) { return 2 * x; }
 int old(a, b) char a; float b; { return a + b; }
 int variadic(const char *, ...);
+#ifndef ONLY_WHAT_JSON_CARRIES
 int takes(struct inside { int i; } *p, enum { one } e) { return p->i + one; }
+#endif
 typedef int function(int);
 function through_typedef;
+#ifndef ONLY_WHAT_JSON_CARRIES
 int sized = sizeof(struct measured { int m; });
+#endif
 
 struct pair { long a, b, c; };
 struct pair make(void) {

@@ -22,7 +22,10 @@ void operators(int i, char c, double d, int *p, _Complex float z, struct shape *
   s->corner.x, s->bits, s->bits = 1, 1[p], make().sides[0], make().corner;
   sizeof i, sizeof(struct shape), _Alignof(int), __alignof__(d), sizeof(s->bits + 1);
   sizeof((*s).corner);
-  __builtin_offsetof(struct shape, sides[i]), __builtin_types_compatible_p(int, const long);
+#ifndef ONLY_WHAT_JSON_CARRIES
+  __builtin_offsetof(struct shape, sides[i]);
+#endif
+  __builtin_types_compatible_p(int, const long);
   _Generic(i, int: 1, const char *: 2, default: 3), __builtin_choose_expr(0, i, d);
   ({ int t = i; t; });
   __builtin_expect(i, 0), __builtin_strlen("s");

@@ -13,7 +13,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-MADE_UP = ("<built-in>", "<scratch space>")
+MADE_UP = ("<built-in>", "<command line>",  "<scratch space>")
 ADDRESS = re.compile(r"\b0x[0-9a-f]+\b")
 PLACE = re.compile(r"\b(?:col|line:(\d+)):(\d+)|(<[a-z -]+>|[^\s<>,'()]+):(\d+):(\d+)(?![\d)])")
 LEFT_OUT = re.compile(r"\w+Decl [^']* implicit |\w+Attr [^\"]* Implicit|FullComment ")

@@ -30,9 +30,11 @@ int statements(int n) {
     goto end;
   void *where = &&end;
   goto *where;
+#ifndef ONLY_WHAT_JSON_CARRIES
   __asm__("nop");
   __asm__ volatile("add %1, %[sum]" : [sum] "+r"(total) : "r"(n), "m"(n) : "cc");
   __asm__ goto("jmp %l0" : : : : end);
+#endif
 #line 100 "other.c"
 end:
   return total;

@@ -28,7 +28,7 @@ typedef unsigned __int128 unsigned_wide;
 typedef int byte __attribute__((mode(QI)));
 typedef int (parenthesised);
 typedef int *const *volatile chain;
-typedef int __attribute__((stdcall)) convention(void);
+typedef __attribute__((stdcall)) old convention;
 typedef cvi cvi;
 
 nameless a;
@@ -43,7 +43,6 @@ _Float16 half;
 __float128 quad;
 long double extended;
 void (*handler(int, void (*)(int)))(int);
-int (__attribute__((stdcall)) *called)(void);
 void star(int n, int a[*], int b[n][*], int c[const], int d[restrict 2][n], list l);
 
 void variable(int n, int p[n][n + 1], tagged *t) {
@@ -51,7 +50,9 @@ void variable(int n, int p[n][n + 1], tagged *t) {
   typedef vla grid[3];
   __auto_type deduced = &n;
   const __auto_type fixed = 1.0;
+#ifndef ONLY_WHAT_JSON_CARRIES
   typedef __typeof__(deduced) again;
+#endif
   __typeof__(n) copy = d.j + d.inner.i;
   struct { int q; } local;
   struct here { struct { int z; } deep; } there;
