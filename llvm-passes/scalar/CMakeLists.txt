@@ -1,8 +1,29 @@
 target_sources(sysuPasses PRIVATE
+  Blocks.cpp
+  ConstantSolver.cpp
   DeadCode.cpp
+  DeadStores.cpp
+  FormSwitch.cpp
+  Hints.cpp
+  IfConvert.cpp
+  JumpThreading.cpp
+  LoadSearch.cpp
+  MemoryForward.cpp
+  MergeArms.cpp
+  PartialRedundancy.cpp
   Promote.cpp
+  RangeRules.cpp
+  Ranges.cpp
+  Reassociate.cpp
+  SCCP.cpp
   SimplifyCFG.cpp
+  Sink.cpp
+  SplitAggregates.cpp
   Stages.cpp
+  StrengthReduce.cpp
+  SwitchTable.cpp
+  TailCalls.cpp
+  ValueNumbering.cpp
   combine/Arithmetic.cpp
   combine/BitIdioms.cpp
   combine/Calls.cpp

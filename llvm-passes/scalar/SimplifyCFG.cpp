@@ -10,12 +10,11 @@
 
 #include "Preserved.h"
 #include "Remarks.h"
+#include "scalar/Blocks.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/ProfDataUtils.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -56,28 +55,13 @@ static bool decideBranch(BranchInst &Branch) {
   return true;
 }
 
-static bool removeDeadEndCases(SwitchInst &Switch) {
-  SwitchInstProfUpdateWrapper Weighted(Switch);
-  bool Changed = false;
-  for (auto Case = Switch.case_begin(); Case != Switch.case_end();) {
-    if (!isDeadEnd(Case->getCaseSuccessor())) {
-      ++Case;
-      continue;
-    }
-    Case->getCaseSuccessor()->removePredecessor(Switch.getParent());
-    Case = Weighted.removeCase(Case);
-    Changed = true;
-  }
-  return Changed;
-}
-
 static bool simplifyTerminator(BasicBlock &BB) {
   Instruction *End = BB.getTerminator();
   bool Changed = false;
   if (auto *Branch = dyn_cast<BranchInst>(End); Branch && Branch->isConditional())
     Changed = decideBranch(*Branch);
   else if (auto *Switch = dyn_cast<SwitchInst>(End))
-    Changed = removeDeadEndCases(*Switch);
+    Changed = removeCases(*Switch, [](auto &Case) { return isDeadEnd(Case.getCaseSuccessor()); });
   else if (isa<UnreachableInst>(End))
     Changed = trimBeforeUnreachable(BB);
   return ConstantFoldTerminator(&BB, /*DeleteDeadConditions=*/true) || Changed;
@@ -130,10 +114,7 @@ static void bypass(BasicBlock &Empty, BasicBlock &Succ) {
 
 /// Goes from the exit backwards, so that the joins of an `else if` chain each move two edges.
 static bool bypassEmptyBlocks(Function &F) {
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  FindFunctionBackedges(F, BackEdges);
-  SmallPtrSet<const BasicBlock *, 16> Headers(from_range, make_second_range(BackEdges));
-
+  auto Headers = loopHeaders(F);
   bool Changed = false;
   for (BasicBlock *BB : to_vector(post_order(&F))) {
     auto *Jump = dyn_cast<BranchInst>(BB->getFirstNonPHIIt());
