@@ -84,7 +84,6 @@ void sysu::registerPasses(PassBuilder &PB) {
   PB.registerPipelineParsingCallback(parsePass<ModulePassManager>);
   PB.registerPipelineParsingCallback(parseOptimiser);
   tac::registerPrinters(PB);
-  extendWithScalarPasses(PB);
   extendWithIPOPasses(PB);
   extendWithLoopPasses(PB);
   extendWithNestPasses(PB);

@@ -13,10 +13,14 @@ inline bool wantsSpeed(llvm::OptimizationLevel Level) {
   return Level.getSpeedupLevel() >= 2 && !Level.isOptimizingForSize();
 }
 
+/// SSA form and local rewrites; cheap enough to follow any pass that copies code.
 void addEarlyCleanup(llvm::FunctionPassManager &FPM);
+/// Gives a function, just after inlining, the shape that the loop passes expect.
+void addScalarSimplification(llvm::FunctionPassManager &FPM);
+/// Removes what is redundant or dead, across the whole function.
 void addScalarOptimisation(llvm::FunctionPassManager &FPM);
+/// Prepares for the back end, in ways that would hinder any pass after it.
 void addLateCleanup(llvm::FunctionPassManager &FPM);
-void extendWithScalarPasses(llvm::PassBuilder &PB);
 
 void addEarlyIPO(llvm::ModulePassManager &MPM, const PipelineOptions &Options);
 void addInliner(llvm::ModulePassManager &MPM, llvm::FunctionPassManager Simplify);

@@ -91,9 +91,10 @@ Value *Path::evaluate(Value *V, unsigned Depth) const {
   SmallVector<Value *, 3> Operands;
   for (Value *Operand : I->operand_values())
     Operands.push_back(evaluate(Operand, Depth + 1));
-  Value *Result = equal(Operands, I->operand_values())
-                      ? nullptr
-                      : simplifyInstructionWithOperands(I, Operands, SimplifyQuery(DL).getWithoutUndef());
+  Value *Result =
+      equal(Operands, I->operand_values())
+          ? nullptr
+          : simplifyInstructionWithOperands(I, Operands, SimplifyQuery(DL).getWithoutUndef());
   if (auto *Compare = dyn_cast<ICmpInst>(I); Compare && !Result)
     Result = decide(Compare->getCmpPredicate(), Operands[0], Operands[1]);
   return Result ? Result : V;
@@ -148,9 +149,9 @@ static void thread(ArrayRef<BasicBlock *> Preds, BasicBlock &BB, BasicBlock &Tar
     Twin->insertBefore(Jump->getIterator());
     Twin->setName(I.getName());
     Twins[&I] = Twin;
-    constexpr auto Flags = RF_IgnoreMissingLocals | RF_NoModuleLevelChanges;
-    RemapInstruction(Twin, Twins, RemapFlags(Flags));
-    RemapDbgRecordRange(BB.getModule(), Twin->cloneDebugInfoFrom(&I), Twins, RemapFlags(Flags));
+    RemapFlags Flags = RF_IgnoreMissingLocals | RF_NoModuleLevelChanges;
+    RemapInstruction(Twin, Twins, Flags);
+    RemapDbgRecordRange(BB.getModule(), Twin->cloneDebugInfoFrom(&I), Twins, Flags);
   }
   Jump->setSuccessor(0, &Target);
   for (PHINode &Phi : Target.phis()) {

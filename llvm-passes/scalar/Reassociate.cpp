@@ -51,7 +51,8 @@ private:
 } // namespace
 
 Tree::Tree(BinaryOperator &Root)
-    : Root(Root), Opcode(Root.getOpcode() == Instruction::Sub ? Instruction::Add : Root.getOpcode()),
+    : Root(Root),
+      Opcode(Root.getOpcode() == Instruction::Sub ? Instruction::Add : Root.getOpcode()),
       Identity(ConstantExpr::getBinOpIdentity(Opcode, Root.getType())), Folded(Identity) {
   SmallVector<Weighted> Work{{&Root, APInt(Root.getType()->getIntegerBitWidth(), 1)}};
   while (!Work.empty()) {
@@ -112,7 +113,8 @@ bool Tree::isWorthRebuilding(const Loop *L) const {
   // An index that is extended needs its flags more than it needs an addition fewer.
   if (!L || any_of(Root.users(), IsaPred<SExtInst>))
     return false;
-  size_t Invariant = count_if(Terms, [&](const Weighted &T) { return L->isLoopInvariant(T.first); });
+  size_t Invariant =
+      count_if(Terms, [&](const Weighted &T) { return L->isLoopInvariant(T.first); });
   auto IsHoistable = [&](Instruction *I) {
     return L->hasLoopInvariantOperands(I) && !isa<Constant>(I->getOperand(1));
   };
@@ -123,11 +125,12 @@ Value *Tree::rebuild(const LoopInfo &LI) {
   // Outer values come first. A loop's own phi comes last, which keeps its recurrence short.
   auto Rank = [&](const Weighted &Term) {
     auto *I = dyn_cast<Instruction>(Term.first);
-    return std::pair(I ? LI.getLoopDepth(I->getParent()) : 0,
-                     I && isa<PHINode>(I) && LI.isLoopHeader(I->getParent()));
+    return std::tuple(I ? LI.getLoopDepth(I->getParent()) : 0,
+                      I && isa<PHINode>(I) && LI.isLoopHeader(I->getParent()),
+                      Terms.find(Term.first));
   };
   SmallVector<Weighted> Sorted(Terms.begin(), Terms.end());
-  stable_sort(Sorted, [&](const Weighted &A, const Weighted &B) { return Rank(A) < Rank(B); });
+  sort(Sorted, [&](const Weighted &A, const Weighted &B) { return Rank(A) < Rank(B); });
 
   // While only subtracted terms have come, Result is their sum and waits to be subtracted.
   IRBuilder<> B(&Root);

@@ -1,26 +1,35 @@
-// The order of the scalar passes.
+// The order of the scalar passes. LLVM has its own of each, so none joins LLVM's pipelines.
 
 #include "Stages.h"
 #include "Passes.h"
 
 using namespace llvm;
 
-void sysu::addEarlyCleanup(FunctionPassManager &FPM) {
-  FPM.addPass(SimplifyCFGPass());
-  FPM.addPass(PromotePass());
-  FPM.addPass(CombinePass());
-  FPM.addPass(SimplifyCFGPass());
+template <typename... Pass> static void add(FunctionPassManager &FPM) {
+  (FPM.addPass(Pass()), ...);
 }
 
-void sysu::addScalarOptimisation(FunctionPassManager &FPM) {
-  addEarlyCleanup(FPM);
-  FPM.addPass(ADCEPass());
+namespace sysu {
+
+void addEarlyCleanup(FunctionPassManager &FPM) {
+  add<SimplifyCFGPass, SROAPass, CSEPass, CombinePass, SimplifyCFGPass>(FPM);
 }
 
-void sysu::addLateCleanup(FunctionPassManager &FPM) {
-  FPM.addPass(CombinePass());
-  FPM.addPass(SimplifyCFGPass());
-  FPM.addPass(DCEPass());
+void addScalarSimplification(FunctionPassManager &FPM) {
+  add<SROAPass, CSEPass, CombinePass>(FPM);
+  add<JumpThreadingPass, RangesPass, FormSwitchPass, SimplifyCFGPass>(FPM);
+  add<TailRecursionPass, MergeArmsPass, IfConvertPass, SimplifyCFGPass, CombinePass>(FPM);
 }
 
-void sysu::extendWithScalarPasses(PassBuilder &PB) {}
+void addScalarOptimisation(FunctionPassManager &FPM) {
+  add<SimplifyCFGPass, SROAPass, GVNPass, PREPass, SCCPPass, CombinePass>(FPM);
+  add<JumpThreadingPass, RangesPass, MemoryForwardPass, DeadStoresPass, ADCEPass>(FPM);
+  add<SimplifyCFGPass, MergeArmsPass, IfConvertPass, CombinePass, SimplifyCFGPass>(FPM);
+}
+
+void addLateCleanup(FunctionPassManager &FPM) {
+  add<SwitchTablePass, SimplifyCFGPass, SROAPass, CSEPass, CombinePass, DCEPass>(FPM);
+  add<IfConvertPass, SimplifyCFGPass, SinkPass, StrengthReducePass, TailCallsPass>(FPM);
+}
+
+} // namespace sysu
