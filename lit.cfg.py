@@ -29,7 +29,7 @@ config.substitutions += [
 ]
 
 # For `REQUIRES:`. A test that needs a tool which is missing is skipped.
-for tool in ["cmake", "csmith", "dot", "gcc", "gdb", "make"]:
+for tool in ["chromium", "cmake", "csmith", "dot", "gcc", "gdb", "make"]:
     if shutil.which(tool):
         config.available_features.add(tool)
 for arch in ["aarch64", "riscv64"]:

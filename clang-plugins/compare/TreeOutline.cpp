@@ -68,7 +68,7 @@ private:
   SmallString<64> Path;
   std::vector<Property> Properties;
   std::vector<OutlineNode> Children;
-  StringRef LastFile, LastLine;
+  StringRef LastFile, LastLine, LastPresumedFile, LastPresumedLine;
 };
 
 } // namespace
@@ -104,19 +104,25 @@ void OutlineBuilder::closeLocation(const Level &Location) {
   };
   if (!Find("tokLen") || !Find("col"))
     return;
-  for (auto [Name, Last] : {std::pair("file", &LastFile), std::pair("line", &LastLine)})
+  auto Follow = [&](StringRef Name, StringRef &Last, StringRef PresumedName,
+                    StringRef &LastPresumed) {
     if (const Property *Written = Find(Name))
-      *Last = Written->Value;
+      LastPresumed = Last = Written->Value;
     else
-      Properties.push_back({Strings.save(Prefix + "." + Name), *Last});
+      Properties.push_back({Strings.save(Prefix + "." + Name), Last});
+    if (const Property *Presumed = Find(PresumedName))
+      LastPresumed = Presumed->Value;
+  };
+  Follow("file", LastFile, "presumedFile", LastPresumedFile);
+  Follow("line", LastLine, "presumedLine", LastPresumedLine);
 
   if (LastFile == BuiltInName || LastFile == ScratchName) {
     Properties.resize(Location.FirstProperty);
     Properties.push_back({Strings.save(Prefix + ".file"), LastFile});
   } else if (Prefix == "range.begin" || Prefix == "range.begin.expansionLoc") {
     Place &Where = find_if(reverse(Levels), [](const Level &L) { return L.IsNode; })->Where;
-    if (to_integer(LastLine, Where.Line) && to_integer(Find("col")->Value, Where.Column))
-      Where.File = LastFile;
+    if (to_integer(LastPresumedLine, Where.Line) && to_integer(Find("col")->Value, Where.Column))
+      Where.File = LastPresumedFile;
   }
   // Whether these are printed depends on the location before, which may be an implicit node's.
   Properties.erase(std::remove_if(Properties.begin() + Location.FirstProperty, Properties.end(),

@@ -153,7 +153,8 @@ bool Parser::initialiser(ParsedInit &Init) {
 // designators: ('.' identifier | '[' constant-expression ('...' constant-expression)? ']')*
 bool Parser::designators(SmallVector<Designator, 4> &Path, bool AllowsRanges) {
   bool IsValid = true;
-  for (unsigned Links = 0; !IsLost && Tok.isOneOf(tok::period, tok::l_square); countLink(Links)) {
+  for (unsigned Depth = Nesting; !IsLost && Tok.isOneOf(tok::period, tok::l_square);
+       checkDepth(++Depth)) {
     Designator Step{Tok.Loc};
     if (consumeIf(tok::period)) {
       Step.Field = expectIdentifier();

@@ -43,7 +43,8 @@ void Parser::directDeclarator(Declarator &D) {
     expected("an identifier or '('");
   }
 
-  for (unsigned Links = 0; !IsLost && Tok.isOneOf(tok::l_square, tok::l_paren); countLink(Links))
+  for (unsigned Depth = Nesting; !IsLost && Tok.isOneOf(tok::l_square, tok::l_paren);
+       checkDepth(++Depth))
     if (Tok.is(tok::l_square))
       arrayStep(D);
     else

@@ -107,10 +107,10 @@ void Parser::giveUp() {
   IsLost = true;
 }
 
-Parser::Nested::Nested(Parser &P) : P(P) {
-  if (++P.Nesting > limits::Nesting) [[unlikely]] {
-    P.S.report(P.Tok.Loc, diag::fatal_nested_too_deeply) << limits::Nesting;
-    P.giveUp();
+void Parser::checkDepth(unsigned Depth) {
+  if (Depth > limits::Nesting) [[unlikely]] {
+    S.report(Tok.Loc, diag::fatal_nested_too_deeply) << limits::Nesting;
+    giveUp();
   }
 }
 

@@ -76,13 +76,14 @@ private:
   /// Counts one level of a construct that can hold itself, for as long as it lives.
   class Nested {
   public:
-    explicit Nested(Parser &P);
+    explicit Nested(Parser &P) : P(P) { P.checkDepth(++P.Nesting); }
     ~Nested() { --P.Nesting; }
 
   private:
     Parser &P;
   };
-  /// Counts one link of a chain; past the limit the input ends.
+  /// Past the limit, these two end the input.
+  void checkDepth(unsigned Depth);
   void countLink(unsigned &Links);
   void giveUp();
 

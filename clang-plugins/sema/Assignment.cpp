@@ -67,7 +67,7 @@ Expr *Sema::convertForAssignment(Expr *E, QualType To, Assigning Why, SourceLoca
     return convertScalar(E, Plain);
 
   if (FieldDecl *Field = Why == Assigning::Argument ? transparentMember(Ctx, *E, To) : nullptr) {
-    Expr *Member = convertForAssignment(E, Field->Ty, Why);
+    Expr *Member = Field->Ty->isScalar() ? convertScalar(E, Field->Ty) : E;
     Expr *List =
         Ctx.expr<InitListExpr>(E->Range, E->Loc, To, Ctx.copy(ArrayRef(Member)), nullptr, Field);
     return Ctx.expr<CompoundLiteralExpr>(E->Range, E->Loc, To, List, /*IsAtFileScope=*/false);

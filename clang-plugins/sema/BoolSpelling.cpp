@@ -28,10 +28,22 @@ static bool isRemarkable(const Context &Ctx, const ImplicitCastExpr &Cast) {
   return MayLose && !evaluate(Ctx, *Cast.Operand);
 }
 
+static bool hasDefault(const Stmt &S) {
+  bool Found = isa<DefaultStmt>(S);
+  if (!isa<SwitchStmt, Expr>(S))
+    forEachChild(S, [&](Stmt &Child) { Found = Found || hasDefault(Child); });
+  return Found;
+}
+
 static bool isRemarkable(const Context &Ctx, const Stmt &S) {
   bool Found = false;
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&S))
     Found = isRemarkable(Ctx, *Cast);
+  else if (const auto *Binary = dyn_cast<BinaryOperator>(&S))
+    Found = (Binary->Op == BinaryOp::EQ || Binary->Op == BinaryOp::NE) &&
+            Binary->Left->Ty->isRealFloating();
+  else if (const auto *Switch = dyn_cast<SwitchStmt>(&S))
+    Found = !hasDefault(*Switch->Body);
   else if (const auto *Declarations = dyn_cast<DeclStmt>(&S))
     Found = llvm::any_of(Declarations->Decls, [&](const Decl *D) { return isRemarkable(Ctx, *D); });
   forEachChild(S, [&](Stmt &Child) { Found = Found || isRemarkable(Ctx, Child); });
