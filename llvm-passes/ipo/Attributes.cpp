@@ -30,6 +30,9 @@ namespace {
 
 constexpr const char *PassName = "sysu-attributes";
 
+/// Scalar evolution looks back over all earlier loops for each trip count.
+constexpr size_t MaxCountedLoops = 16;
+
 using Component = SmallSetVector<Function *, 4>;
 
 bool callsInto(const Instruction &I, const Component &Members) {
@@ -160,11 +163,13 @@ bool mustReturn(Function &F, FunctionAnalysisManager &FAM) {
   ReversePostOrderTraversal<const Function *> Order(&F);
   if (containsIrreducibleCFG<const BasicBlock *>(Order, LI))
     return false;
-  return all_of(LI.getLoopsInPreorder(), [&](Loop *L) {
-    return (HasNoEffects && isMustProgress(L)) ||
-           !isa<SCEVCouldNotCompute>(
-               FAM.getResult<ScalarEvolutionAnalysis>(F).getConstantMaxBackedgeTakenCount(L));
-  });
+  auto Loops = LI.getLoopsInPreorder();
+  return Loops.size() <= MaxCountedLoops && all_of(Loops, [&](Loop *L) {
+           return (HasNoEffects && isMustProgress(L)) ||
+                  !isa<SCEVCouldNotCompute>(
+                      FAM.getResult<ScalarEvolutionAnalysis>(F).getConstantMaxBackedgeTakenCount(
+                          L));
+         });
 }
 
 /// Whether \p F returns null or memory to which no other pointer exists.
