@@ -50,6 +50,19 @@ static bool isSourceFile(clang::CompilerInstance &Clang, StringRef Path) {
 }
 
 static Error write(StringRef Path, llvm::function_ref<void(raw_ostream &)> Write) {
+  // A rename would replace a device, a pipe or a link such as /dev/stdout, and not write to it.
+  if (llvm::sys::fs::file_status Status; !llvm::sys::fs::status(Path, Status, /*follow=*/false) &&
+                                         !llvm::sys::fs::is_regular_file(Status)) {
+    std::error_code Reason;
+    llvm::raw_fd_ostream OS(Path, Reason);
+    if (!Reason) {
+      Write(OS);
+      OS.flush();
+      Reason = OS.error();
+      OS.clear_error();
+    }
+    return Reason ? llvm::createFileError(Path, Reason) : Error::success();
+  }
   return llvm::writeToOutput(Path, [&](raw_ostream &OS) {
     Write(OS);
     OS.flush();

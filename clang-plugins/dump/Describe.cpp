@@ -45,6 +45,7 @@ void Describer::run(ArrayRef<Decl *> Declarations) {
     Stack.pop_back();
     size_t FirstChild = Stack.size();
     Head = {Next.Depth, Next.IsLastChild};
+    SharesChildren = Next.MayBeShared;
     std::visit([&](auto What) { describe(What); }, Next.What);
     finishNode(FirstChild);
   }
@@ -75,6 +76,7 @@ void Describer::declaredBy(const Decl &D) {
 }
 
 void Describer::describe(QualType T) {
+  SharesChildren = true;
   unsigned Qualifiers = T.localQualifiers();
   Head.Kind = Qualifiers ? "QualType" : nameOf(T->Kind);
   Out.beginNode(Head);

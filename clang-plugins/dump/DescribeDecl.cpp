@@ -139,6 +139,7 @@ void Describer::describe(PragmaPack Pack) {
 }
 
 void Describer::describe(const Attr *A) {
+  SharesChildren = true;
   Head.Kind = infoOf(A->Kind).ClassName;
   Head.Range = A->IsImplicit ? SourceRange() : A->Range;
   Out.beginNode(Head);

@@ -47,6 +47,8 @@ void Describer::describe(const Stmt *S) {
   const auto *E = dyn_cast<Expr>(S);
   Head.Kind = nameOf(S->Kind);
   Head.Identity = S;
+  Head.MayRecur = SharesChildren;
+  SharesChildren |= isa<InitListExpr, BinaryConditionalOperator, UnaryExprOrTypeTraitExpr>(S);
   Head.Range = S->Range;
   Out.beginNode(Head);
   if (!E)

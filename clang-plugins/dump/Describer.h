@@ -40,6 +40,7 @@ private:
     Node What;
     unsigned Depth;
     bool IsLastChild;
+    bool MayBeShared;
   };
 
   // Describe.cpp: the walk, and types.
@@ -75,7 +76,7 @@ private:
   void describeOperands(const asg::Expr &E);
   void unevaluated(bool IsUnevaluated);
 
-  void child(Node What) { Stack.push_back({What, Head.Depth + 1, false}); }
+  void child(Node What) { Stack.push_back({What, Head.Depth + 1, false, SharesChildren}); }
   void childOrAbsent(const asg::Stmt *S) { S ? child(S) : child(Absent{}); }
   /// Leaves out null nodes and implicit declarations.
   void children(const auto &...Nodes) { (add(Nodes), ...); }
@@ -110,6 +111,8 @@ private:
   TreeWriter &Out;
   /// Of the node being described.
   NodeHead Head;
+  /// Expressions are shared only below an initialiser list, a `?:`, a type or an attribute.
+  bool SharesChildren = false;
   /// The nodes still to come, the next one last.
   std::vector<Pending> Stack;
 };

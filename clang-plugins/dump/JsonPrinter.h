@@ -1,5 +1,5 @@
 // Prints JSON with two spaces of indentation, into a buffer of its own. llvm::json::OStream does
-// the same at a fifth of the speed, and cannot stop indenting.
+// the same, but more slowly, and cannot stop indenting.
 
 #pragma once
 
@@ -22,7 +22,7 @@ public:
   ~JsonPrinter() { flush(); }
 
   /// Starts an element of an array.
-  void element() {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void element() {
     if (Next > Buffer.get() + Capacity) [[unlikely]]
       flush();
     *Next = ',';
@@ -31,7 +31,7 @@ public:
     newLine();
   }
   /// Starts a member of an object. \p Key is short and needs no escapes.
-  void key(llvm::StringRef Key) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void key(llvm::StringRef Key) {
     element();
     *Next++ = '"';
     append(Key);
@@ -89,9 +89,10 @@ private:
     *Next++ = '\n';
     // Whole blocks, which may overshoot, cost less than a call to memset.
     char *End = Next + 2 * size_t{Level};
+    char *Block = Next;
     do
-      std::memset(Next, ' ', 64);
-    while ((Next += 64) < End);
+      std::memset(Block, ' ', 48);
+    while ((Block += 48) < End);
     Next = End;
   }
   void flush() {

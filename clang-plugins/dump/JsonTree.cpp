@@ -7,6 +7,8 @@
 #include "dump/JsonPrinter.h"
 #include "dump/TreeWriter.h"
 
+#include "llvm/Support/StringSaver.h"
+
 using namespace sysu;
 using namespace sysu::asg;
 using namespace sysu::dump;
@@ -24,7 +26,7 @@ public:
     Json.key(Key);
     Json.string(Value);
   }
-  void literal(StringRef Key, StringRef Value) override {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void literal(StringRef Key, StringRef Value) override {
     Json.key(Key);
     Json.raw(Value);
   }
@@ -37,15 +39,23 @@ private:
     Json.key(Key);
     Json.id(idOf(Identity));
   }
+  /// The names of its files are in quotes.
+  struct Place : LocationDetails {
+    SourceLocation Loc;
+  };
+
   void closeNodes(unsigned Depth);
   void describeDeclaration(const NodeHead &Head);
   void location(SourceLocation Loc);
   void fileLocation(SourceLocation Loc);
-  void number(StringRef Key, unsigned Value) {
+  const Place &placeOf(SourceLocation Loc);
+  StringRef quotedFile(StringRef Name);
+  // Inlined, a key is a constant and is stored in an instruction or two.
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void number(StringRef Key, unsigned Value) {
     Json.key(Key);
     Json.number(Value);
   }
-  void object(StringRef Key, auto WriteMembers) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void object(StringRef Key, auto WriteMembers) {
     Json.key(Key);
     Json.open('{');
     WriteMembers();
@@ -61,9 +71,12 @@ private:
   /// How many nodes are open. All but the innermost have an open array of children.
   unsigned OpenNodes = 0;
   llvm::DenseMap<uintptr_t, QuotedType> Types;
-  SourceLocation LastLoc;
+  /// Most locations come again soon: in a parent's range, or in the next use of a macro.
+  std::vector<Place> Places = std::vector<Place>(1024);
   LocationDetails Last;
-  std::string QuotedIncluder;
+  llvm::BumpPtrAllocator Arena;
+  llvm::UniqueStringSaver FileNames{Arena};
+  llvm::DenseMap<std::pair<const char *, size_t>, StringRef> QuotedFiles;
 };
 
 } // namespace
@@ -91,7 +104,7 @@ void JsonWriter::beginNode(const NodeHead &Head) {
   if (Head.Kind.empty())
     return;
 
-  id("id", Head.Identity);
+  id("id", Head.MayRecur ? Head.Identity : nullptr);
   string("kind", Head.Kind);
   if (Head.Loc)
     object("loc", [&] { location(*Head.Loc); });
@@ -128,39 +141,49 @@ void JsonWriter::location(SourceLocation Loc) {
   });
 }
 
-static bool differ(StringRef A, StringRef B) {
-  return (A.data() != B.data() || A.size() != B.size()) && A != B;
+/// Equal names give the same pointer, and an empty one null.
+StringRef JsonWriter::quotedFile(StringRef Name) {
+  if (Name.empty())
+    return {};
+  StringRef &Quoted = QuotedFiles[{Name.data(), Name.size()}];
+  if (Quoted.empty())
+    Quoted = FileNames.save(JsonPrinter::quote(Name));
+  return Quoted;
+}
+
+const JsonWriter::Place &JsonWriter::placeOf(SourceLocation Loc) {
+  Place &Cached = Places[Loc.raw() % Places.size()];
+  if (Cached.Loc == Loc)
+    return Cached;
+  LocationDetails Details = Graph.Sources.details(Loc);
+  if (isMadeUp(Details.File))
+    Details = {Details.File, 0, 1, 1, Details.TokenLength, Details.PresumedFile, 1};
+  for (StringRef *Name : {&Details.File, &Details.PresumedFile, &Details.IncludedFrom})
+    *Name = quotedFile(*Name);
+  return Cached = {Details, Loc};
 }
 
 /// Leaves out each file and line that is the same as in the last location.
 void JsonWriter::fileLocation(SourceLocation Loc) {
   if (!Loc.isValid())
     return;
-  if (Loc == LastLoc) {
-    number("offset", Last.Offset);
-  } else {
-    LocationDetails Place = Graph.Sources.details(Loc);
-    if (isMadeUp(Place.File))
-      Place = {Place.File, 0, 1, 1, Place.TokenLength, Place.PresumedFile, 1};
-    number("offset", Place.Offset);
-    bool IsNewFile = differ(Place.File, Last.File);
-    if (IsNewFile)
-      string("file", Place.File);
-    if (IsNewFile || Place.Line != Last.Line)
-      number("line", Place.Line);
-    if (differ(Place.PresumedFile, Last.PresumedFile) && Place.PresumedFile != Place.File)
-      string("presumedFile", Place.PresumedFile);
-    if (Place.PresumedLine != Last.PresumedLine && Place.PresumedLine != Place.Line)
-      number("presumedLine", Place.PresumedLine);
-    if (differ(Place.IncludedFrom, Last.IncludedFrom))
-      QuotedIncluder = JsonPrinter::quote(Place.IncludedFrom);
-    Last = Place;
-    LastLoc = Loc;
-  }
-  number("col", Last.Column);
-  number("tokLen", Last.TokenLength);
-  if (!Last.IncludedFrom.empty())
-    object("includedFrom", [&] { literal("file", QuotedIncluder); });
+  const Place &Here = placeOf(Loc);
+  number("offset", Here.Offset);
+  bool IsNewFile = Here.File.data() != Last.File.data();
+  if (IsNewFile)
+    literal("file", Here.File.empty() ? "\"\"" : Here.File);
+  if (IsNewFile || Here.Line != Last.Line)
+    number("line", Here.Line);
+  if (const char *File = Here.PresumedFile.data();
+      File && File != Last.PresumedFile.data() && File != Here.File.data())
+    literal("presumedFile", Here.PresumedFile);
+  if (Here.PresumedLine != Last.PresumedLine && Here.PresumedLine != Here.Line)
+    number("presumedLine", Here.PresumedLine);
+  number("col", Here.Column);
+  number("tokLen", Here.TokenLength);
+  if (!Here.IncludedFrom.empty())
+    object("includedFrom", [&] { literal("file", Here.IncludedFrom); });
+  Last = Here;
 }
 
 void JsonWriter::type(StringRef Key, QualType T, bool Desugar, StringRef Label) {

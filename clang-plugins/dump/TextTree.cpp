@@ -55,7 +55,7 @@ void TextWriter::beginNode(const NodeHead &Head) {
   OS << (Head.IsArrayFiller ? "array_filler: " : Head.IsAbsent ? "<<<NULL>>>" : "") << Head.Kind;
   if (Head.Kind.empty())
     return;
-  id(Head.Identity);
+  id(Head.MayRecur ? Head.Identity : nullptr);
   const Decl *D = Head.Declaration;
   if (Head.Parent) {
     OS << " parent";

@@ -33,8 +33,10 @@ struct NodeHead {
   bool IsAbsent = false;
   /// Empty for a node with no id: a case of `_Generic`, or a note.
   StringRef Kind;
-  /// Set for the nodes that can appear twice or be referred to.
+  /// Set for declarations, statements and expressions.
   const void *Identity = nullptr;
+  /// Whether it can appear twice or be referred to. If not, its id need not be remembered.
+  bool MayRecur = true;
   std::optional<SourceRange> Range;
   std::optional<SourceLocation> Loc;
 

@@ -238,6 +238,11 @@ struct NodeCheck {
     }
   }
 
+  /// A real operand stays real beside a complex one.
+  bool meetsComplex(QualType T, QualType Other) const {
+    const auto *Complex = Other->as<ComplexType>();
+    return Complex && (alike(T, Other) || alike(T, Complex->Element));
+  }
   bool isArithmetic(BinaryOp Op, QualType Left, QualType Right, QualType Result) const {
     if (isShift(Op))
       return Right->isInteger() && Left->isInteger() && alike(Left, Result);
@@ -249,7 +254,7 @@ struct NodeCheck {
              (Right->isPointer() && Left->isInteger() && Op == BinaryOp::Add);
     bool TakesAnyNumber = Op <= BinaryOp::Sub && Op != BinaryOp::Rem;
     if (Result->isComplex())
-      return TakesAnyNumber && Left->isArithmetic() && Right->isArithmetic();
+      return TakesAnyNumber && meetsComplex(Left, Result) && meetsComplex(Right, Result);
     bool TakesIntegers = Op <= BinaryOp::Sub || (Op >= BinaryOp::And && Op <= BinaryOp::Or);
     return alike(Left, Result) && alike(Right, Result) &&
            (Result->isInteger() ? TakesIntegers : TakesAnyNumber && Result->isRealFloating());
@@ -266,8 +271,8 @@ struct NodeCheck {
     if (isLogical(E.Op))
       return isInteger(E);
     if (isComparison(E.Op))
-      return isInteger(E) &&
-             (alike(Left.Ty, Right.Ty) || Left.Ty->isComplex() || Right.Ty->isComplex());
+      return isInteger(E) && (alike(Left.Ty, Right.Ty) || meetsComplex(Left.Ty, Right.Ty) ||
+                              meetsComplex(Right.Ty, Left.Ty));
     return isArithmetic(E.Op, Left.Ty, Right.Ty, E.Ty);
   }
   bool operator()(const CompoundAssignOperator &E) const {

@@ -9,6 +9,10 @@
 // RUN: %{plugin} -fsyntax-only %s > %t.json
 // RUN: sysu-parse %s | cmp - %t.json
 
+// A link is written through, not replaced.
+// RUN: rm -f %t.link && touch %t.target && ln -s %t.target %t.link
+// RUN: %{plugin} -fsyntax-only %s -fplugin-arg-sysu-out=%t.link && cmp %t.target %t.json
+
 // Clang's own compilation goes on.
 // RUN: %{plugin} %s -o %t -fplugin-arg-sysu-emit=symbols | FileCheck --check-prefix=SYMBOLS %s
 // RUN: %t | FileCheck %s
