@@ -22,6 +22,16 @@ static bool isCountingType(Type *Ty) {
          Ty->getIntegerBitWidth() <= MaxWidth;
 }
 
+/// Ranges from scalar evolution are no use here: they do not hold for a frozen poison value.
+Var AffineReader::addSymbol(Variable New, Type *Ty) {
+  New.Magnitude = MaxSymbol;
+  New.AssumedSmall = Ty->getIntegerBitWidth() > MinWidth;
+  Var V = N.Vars.add(New);
+  N.Vars.know(Poly::of(V) + MaxSymbol);
+  N.Vars.know(MaxSymbol - 1 - Poly::of(V));
+  return V;
+}
+
 std::optional<Poly> AffineReader::symbolFor(const SCEV *S) {
   if (Var Known = Symbols.lookup(S))
     return Poly::of(Known);
@@ -34,14 +44,21 @@ std::optional<Poly> AffineReader::symbolFor(const SCEV *S) {
   if (isa<SCEVConstant>(S) || !SE.isLoopInvariant(S, &Root) ||
       SCEVExprContains(S, CannotPrecedeNest))
     return std::nullopt;
-  // Ranges from scalar evolution are no use here: they do not hold for a frozen poison value.
-  Var V = N.Vars.add({.Role = Variable::Symbol,
-                      .Magnitude = MaxSymbol,
-                      .Source = S,
-                      .AssumedSmall = S->getType()->getIntegerBitWidth() > MinWidth});
-  N.Vars.know(Poly::of(V) + MaxSymbol);
-  N.Vars.know(MaxSymbol - 1 - Poly::of(V));
-  return Poly::of(Symbols[S] = V);
+  return Poly::of(Symbols[S] = addSymbol({.Source = S}, S->getType()));
+}
+
+std::optional<Poly> AffineReader::symbolLoadedBy(LoadInst &Load, ArrayRef<Value *> Copies) {
+  Var &Symbol = LoadedSymbols[{Load.getPointerOperand(), Load.getType()}];
+  if (!Symbol)
+    Symbol = addSymbol({.Load = &Load}, Load.getType());
+  Poly Loaded = Poly::of(Symbol);
+  for (Value *Copy : Copies) {
+    std::optional<Poly> Copied = readFitting(SE.getSCEV(Copy), /*Signed=*/true);
+    if (!Copied)
+      return std::nullopt;
+    append_values(Obligations, Loaded - *Copied, *Copied - Loaded);
+  }
+  return Loaded;
 }
 
 std::optional<Poly> AffineReader::floorOf(const Poly &Dividend, int64_t Divisor) {
@@ -137,8 +154,11 @@ std::optional<Poly> AffineReader::readStructure(const SCEV *S) {
     return readFitting(S->operands()[0], isa<SCEVSignExtendExpr>(S));
   case scAddRecExpr:
     return readRecurrence(*cast<SCEVAddRecExpr>(S));
-  case scUnknown:
-    return readLagging(cast<SCEVUnknown>(S)->getValue());
+  case scUnknown: {
+    Value *V = cast<SCEVUnknown>(S)->getValue();
+    std::optional<Poly> Lagging = readLagging(V);
+    return Lagging ? Lagging : ReadUnknown(V);
+  }
   case scAddExpr:
   case scMulExpr: {
     bool IsSum = isa<SCEVAddExpr>(S);

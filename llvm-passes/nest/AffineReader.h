@@ -20,8 +20,14 @@ namespace sysu::nest {
 
 class AffineReader {
 public:
-  AffineReader(Nest &N, llvm::ScalarEvolution &SE, const llvm::Loop &Root)
-      : N(N), SE(SE), Root(Root) {}
+  /// Gives a polynomial for a value of the nest that scalar evolution knows nothing of.
+  using Oracle = std::function<std::optional<Poly>(llvm::Value *)>;
+
+  AffineReader(Nest &N, llvm::ScalarEvolution &SE, const llvm::Loop &Root, Oracle ReadUnknown)
+      : N(N), SE(SE), Root(Root), ReadUnknown(std::move(ReadUnknown)) {}
+
+  /// Returns a symbol for what \p Load would give before the nest, which \p Copies must equal.
+  std::optional<Poly> symbolLoadedBy(llvm::LoadInst &Load, llvm::ArrayRef<llvm::Value *> Copies);
 
   /// Returns a polynomial that is congruent to \p S throughout \p Domain.
   std::optional<Poly> readWrapped(const llvm::SCEV *S, const Constraints &Domain);
@@ -42,6 +48,7 @@ private:
   std::optional<Poly> readRecurrence(const llvm::SCEVAddRecExpr &Recurrence);
   std::optional<Poly> readLagging(const llvm::Value *V);
   std::optional<Poly> readFitting(const llvm::SCEV *S, bool Signed);
+  Var addSymbol(Variable New, llvm::Type *Ty);
   std::optional<Poly> symbolFor(const llvm::SCEV *S);
   std::optional<Poly> floorOf(const Poly &Dividend, int64_t Divisor);
   bool isLinearInCounters(const Poly &P);
@@ -54,9 +61,11 @@ private:
   Nest &N;
   llvm::ScalarEvolution &SE;
   const llvm::Loop &Root;
+  Oracle ReadUnknown;
   /// The counter of each loop that has been entered, and its first value.
   llvm::DenseMap<const llvm::Loop *, std::pair<Var, Poly>> Entered;
   llvm::DenseMap<const llvm::SCEV *, Var> Symbols;
+  llvm::DenseMap<std::pair<llvm::Value *, llvm::Type *>, Var> LoadedSymbols;
   /// What must hold for the polynomials just read to be right.
   Constraints Obligations;
 };

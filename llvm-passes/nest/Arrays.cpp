@@ -28,7 +28,6 @@ unsigned ArrayTable::add(Value *Base, bool IsRows, Value *Pointer, const Instruc
     N.Arrays.push_back({.Base = Base, .IsRows = IsRows, .Size = Size});
     Usages.emplace_back();
   }
-  N.Arrays[Index].IsWritten |= isa<StoreInst>(Access);
   Usages[Index].Pointers.insert({Pointer, Access.getAAMetadata().TBAA});
   return Index;
 }

@@ -9,6 +9,8 @@ target_sources(sysuPasses PRIVATE
   Expr.cpp
   ExprEmitter.cpp
   Lift.cpp
+  LiftMemory.cpp
+  LiftValues.cpp
   Lockstep.cpp
   Nest.cpp
   NestPass.cpp

@@ -153,7 +153,7 @@ double CostModel::accessCycles(const Expr *Place, const Expr *Guard, bool IsStor
   double Each = IsStore ? Store : Load, Cycles = 0;
   bool IsMasked = V.lanesOf(Guard) > 1;
   for (const Expr *Condition : conjuncts(Guard))
-    if (V.lanesOf(Condition) == 1)
+    if (V.lanesOf(Condition) == 1 && !is_contained(V.Known, Condition))
       Cycles = std::max(Cycles, Condition->Form == Expr::Test ? Branch : UnpredictableBranch);
   if (V.Lanes == 1 || (V.lanesOf(Place) == 1 && !IsStore))
     return Cycles + Each + IsMasked * UnpredictableBranch;
@@ -231,7 +231,8 @@ double CostModel::recurrenceCycles(const For &L) const {
   return Longest;
 }
 
-double CostModel::iterationCycles(const For &L, double Trips, const Vectors &V) {
+double CostModel::iterationCycles(const For &L, double Trips, Vectors V) {
+  V.Known = conjuncts(L.Hint);
   VarSet Changing = L.definitions();
   SmallSetVector<const Expr *, 32> Computed;
   auto Note = [&](const Expr *E) {

@@ -29,17 +29,19 @@ public:
   TileShape tileShape(const For &L) const;
 
 private:
-  /// The vector loop around the code being measured, if any.
+  /// What the code being measured is inside of: a vector loop, if Lanes is above one.
   struct Vectors {
     Var Counter = 0;
     unsigned Lanes = 1;
     VarSet Varying = {};
+    /// The conditions that have been tested outside the innermost loop.
+    ExprList Known = {};
     unsigned lanesOf(const Expr *E) const { return E->uses(Varying) ? Lanes : 1; }
   };
 
   double valueOf(const Poly &P);
   double loopCycles(const For &L, const Vectors &Around);
-  double iterationCycles(const For &L, double Trips, const Vectors &Around);
+  double iterationCycles(const For &L, double Trips, Vectors V);
   double registersFor(llvm::Type *Ty, unsigned Lanes) const;
   double operationCycles(const Expr *E, unsigned Lanes) const;
   double accessCycles(const Expr *Place, const Expr *Guard, bool IsStore, const Vectors &V) const;

@@ -230,14 +230,15 @@ static void emitSymbols(const Nest &N, ExprEmitter &Exprs, ScalarEvolution &SE) 
     const Variable &Symbol = N.Vars[V];
     if (Symbol.Role != Variable::Symbol)
       continue;
+    Type *Wide = Builder.getInt64Ty();
     Value *Computed = nullptr;
-    if (Symbol.Source) {
+    if (Symbol.Source)
       Computed = Expander.expandCodeFor(Symbol.Source, nullptr, Builder.GetInsertPoint());
-      Computed = Builder.CreateSExt(Builder.CreateFreeze(Computed), Builder.getInt64Ty());
-    } else {
-      Computed = Exprs.floorDivide(Exprs.integer(Symbol.Dividend, Builder.getInt64Ty()), Symbol.Divisor);
-    }
-    Exprs.Here.Integers[V] = Computed;
+    else if (const LoadInst *Load = Symbol.Load)
+      Computed = Builder.CreateAlignedLoad(Load->getType(), Load->getOperand(0), Load->getAlign());
+    else
+      Computed = Exprs.floorDivide(Exprs.integer(Symbol.Dividend, Wide), Symbol.Divisor);
+    Exprs.Here.Integers[V] = Builder.CreateSExt(Builder.CreateFreeze(Computed), Wide);
   }
 }
 

@@ -204,6 +204,17 @@ Rewriter::Rewriter(ExprBuilder &Builder, Var Counter, const Poly &Value)
         return Builder.get(std::move(New));
       }) {}
 
+Rewriter Rewriter::onlyIf(ExprBuilder &Builder, const Expr *Condition) {
+  return Rewriter(Builder, [&Builder, Condition](const Expr *E) {
+    if (E->Form == Expr::Read)
+      return Builder.read(E->Operands[0], Builder.all({Condition, E->Operands[1]}));
+    if (!E->mayTrap())
+      return E;
+    const Expr *One = Builder.invariant(ConstantInt::get(E->Ty, 1));
+    return Builder.withOperands(E, {E->Operands[0], Builder.select(Condition, E->Operands[1], One)});
+  });
+}
+
 const Expr *Rewriter::operator()(const Expr *E) {
   if (const Expr *Known = Done.lookup(E))
     return Known;

@@ -114,6 +114,9 @@ public:
   /// Puts \p Value for the counter \p Counter.
   Rewriter(ExprBuilder &Builder, Var Counter, const Poly &Value);
 
+  /// Makes expressions that are safe where \p Condition holds safe everywhere.
+  static Rewriter onlyIf(ExprBuilder &Builder, const Expr *Condition);
+
   void replace(const Expr *Old, const Expr *New) { Done[Old] = New; }
   const Expr *operator()(const Expr *E);
 

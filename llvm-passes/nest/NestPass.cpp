@@ -75,7 +75,8 @@ bool NestOptimiser::isCandidate(const Loop &Root) const {
          all_of(Root.getLoopsInPreorder(), [&](const Loop *L) {
            return L->getExitingBlock() && L->getLoopDepth() < Root.getLoopDepth() + MaxDepth &&
                   !getBooleanLoopAttribute(L, DoneAttribute) &&
-                  !(hasVectorizeTransformation(L) & TM_Disable);
+                  !(hasVectorizeTransformation(L) & TM_Disable) &&
+ !getOptionalElementCountLoopAttribute(L);
          });
 }
 

@@ -87,6 +87,8 @@ bool Planner::assumeLong(For &Marked, const For &L, const Constraints &Outer, un
 
 Plan Planner::planInnermost(const For &L, const Constraints &Outer, unsigned Allowed) {
   Plan Best = priced({L});
+  if (L.IsShort)
+    return Best;
   Block Promoted = promote(N, Outer, L);
   consider(Best, priced(Promoted));
   For &Loop = *find_if(Promoted, [](const Statement &S) { return S.loop(); })->loop();
@@ -120,17 +122,25 @@ void Planner::tryLanes(Plan &Best, const For &L, const Constraints &Outer) {
 }
 
 void Planner::tryJam(Plan &Best, const For &L, const Constraints &Outer, unsigned Allowed) {
-  for (unsigned Copies : {4, 8}) {
+  constexpr unsigned Few = 4, Many = 8, MaxLag = 2;
+  auto Improves = [&](unsigned Copies, unsigned Lag) {
     For Jammed = L;
-    if (sizeOf(L) * Copies > MaxGrownSize || !jam(N, Outer, Jammed, Copies))
-      return;
-    Block Code = tidied({Jammed}, Outer);
+    if (sizeOf(L) * Copies > MaxGrownSize || !jam(N, Outer, Jammed, Copies, Lag))
+      return false;
     double Before = Best.Cycles;
-    if (Code.size() == 1)
-      consider(Best, planBody(*Code.front().loop(), Outer, Allowed & Distribute));
-    if (Best.Cycles == Before)
+    for (const Statement &S : tidied({Jammed}, Outer))
+      consider(Best, planBody(*S.loop(), Outer, Allowed & (L.height() > 2 ? Vectorise : Distribute)));
+    return Best.Cycles < Before;
+  };
+  // A lag is needed where a dependence runs against the inner loop.
+  bool Wavefront = L.height() == 2 && anyConflict(N, Outer, L, [](const Conflict &C) {
+                     return C.sharedDepth() == 2 && C.occurs(C.carriedBy(0) + Constraints{-C.distance(1) - 1});
+                   });
+  for (unsigned Lag = Wavefront; Lag <= (Wavefront ? MaxLag : 0); ++Lag)
+    if (Improves(Few, Lag)) {
+      Improves(Many, Lag);
       return;
-  }
+    }
 }
 
 void Planner::tryTriangle(Plan &Best, const For &L, const Constraints &Outer) {
@@ -224,7 +234,7 @@ Plan Planner::planWithoutReordering(const For &L, const Constraints &Outer, unsi
   for (const Statement &S : tidied({Promoted}, Outer)) {
     if (Allowed & Vectorise)
       tryLanes(Best, *S.loop(), Outer);
-    if (Allowed & Jam && L.height() == 2)
+    if (Allowed & Jam && L.height() <= 3)
       tryJam(Best, *S.loop(), Outer, Allowed);
     if (Allowed & Tile && L.height() == 2)
       tryTriangle(Best, *S.loop(), Outer);

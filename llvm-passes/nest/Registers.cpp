@@ -33,7 +33,6 @@ private:
   bool isMine(const Statement &S) const { return S.access() && S.access()->Place == Place; }
   bool isInEveryGuard(const Expr *Condition) const;
   const Expr *beyondEntry(const Expr *Guard);
-  const Expr *outsideLoop(const Expr *E, const Expr *Runs);
   const Expr *removeAccesses(const Expr *Current);
   Carried carryValue(const Expr *Initial);
   const Expr *wasStored(const Carried &Value, const Expr *Runs);
@@ -73,18 +72,6 @@ bool Promotion::isLegal(const Constraints &Outer) {
 const Expr *Promotion::beyondEntry(const Expr *Guard) {
   return Exprs.all(filter_to_vector(
       conjuncts(Guard), [&](const Expr *E) { return !is_contained(conjuncts(Entry), E); }));
-}
-
-/// Makes \p E safe to compute even if the loop has no iteration.
-const Expr *Promotion::outsideLoop(const Expr *E, const Expr *Runs) {
-  return Rewriter(Exprs, [&](const Expr *Part) {
-    if (Part->Form == Expr::Read)
-      return Exprs.read(Part->Operands[0], Exprs.all({Runs, Part->Operands[1]}));
-    if (!Part->mayTrap())
-      return Part;
-    const Expr *One = Exprs.invariant(ConstantInt::get(Part->Ty, 1));
-    return Exprs.withOperands(Part, {Part->Operands[0], Exprs.select(Runs, Part->Operands[1], One)});
-  })(E);
 }
 
 /// Returns what the place holds after an iteration that finds \p Current in it.
@@ -137,7 +124,8 @@ const Expr *Promotion::wasStored(const Carried &Value, const Expr *Runs) {
 
 void Promotion::apply(Block &Before, Block &After) {
   const Expr *Runs = Exprs.testAll(eliminate(L.Bounds, L.Counter));
-  const Expr *Outside = outsideLoop(Place, Runs), *Entered = outsideLoop(Entry, Runs);
+  Rewriter OutsideLoop = Rewriter::onlyIf(Exprs, Runs);
+  const Expr *Outside = OutsideLoop(Place), *Entered = OutsideLoop(Entry);
   const Expr *Initial = Exprs.invariant(Constant::getNullValue(Place->Ty));
   if (!Loads.empty()) {
     Initial = N.newTemporary(Place->Ty);
@@ -154,6 +142,18 @@ void Promotion::apply(Block &Before, Block &After) {
 
 } // namespace
 
+/// A condition that every store has, and that no longer changes, need be tested only once.
+static void tightenHint(Nest &N, For &L) {
+  if (L.height() > 1 || !L.Carries.empty() || L.Body.empty())
+    return;
+  VarSet Changing = L.definitions();
+  for (const Expr *Condition : conjuncts(L.Body.back().access()->Guard))
+    if (!Condition->uses(Changing) && all_of(L.Body, [&](const Statement &S) {
+          return !S.access()->IsStore || is_contained(conjuncts(S.access()->Guard), Condition);
+        }))
+      L.Hint = N.Exprs.all({L.Hint, Condition});
+}
+
 Block promote(Nest &N, const Constraints &Outer, For L) {
   Block Code, After;
   SmallSetVector<const Expr *, 8> Places;
@@ -163,6 +163,7 @@ Block promote(Nest &N, const Constraints &Outer, For L) {
   for (const Expr *Place : Places)
     if (Promotion P(N, L, Place); P.isLegal(Outer))
       P.apply(Code, After);
+  tightenHint(N, L);
   Code.push_back(std::move(L));
   append_range(Code, After);
   return Code;

@@ -8,6 +8,7 @@
 #include <optional>
 
 namespace llvm {
+class LoadInst;
 class SCEV;
 } // namespace llvm
 
@@ -18,11 +19,13 @@ struct Variable {
     Symbol,    ///< An integer that is fixed while the nest runs.
     Counter,   ///< A loop's counter.
     Temporary, ///< What a load gave, or what a loop carries.
-  } Role;
+  } Role = Symbol;
   /// A bound on the absolute value of a symbol or a counter.
   double Magnitude = 0;
-  /// A symbol is the signed value of Source or, without one, the floor of Dividend / Divisor.
+  /// A symbol is the signed value of Source; or what Load gives before the nest; or the floor of
+  /// Dividend / Divisor.
   const llvm::SCEV *Source = nullptr;
+  const llvm::LoadInst *Load = nullptr;
   Poly Dividend = 0;
   int64_t Divisor = 1;
   /// Whether Magnitude is itself an assumption.

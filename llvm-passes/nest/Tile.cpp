@@ -197,7 +197,7 @@ static bool headReadsTooEarly(Nest &N, const Constraints &Outer, const For &Stri
 
 std::optional<For> tileTriangle(Nest &N, const Constraints &Outer, const For &L, unsigned Width) {
   auto IsLoop = [](const Statement &S) { return S.loop() != nullptr; };
-  if (L.height() != 2 || count_if(L.Body, IsLoop) != 1 || !L.Carries.empty())
+  if (L.height() != 2 || count_if(L.Body, IsLoop) != 1)
     return std::nullopt;
   size_t Index = find_if(L.Body, IsLoop) - L.Body.begin();
   const For &Inner = *L.Body[Index].loop();
@@ -210,6 +210,14 @@ std::optional<For> tileTriangle(Nest &N, const Constraints &Outer, const For &L,
   For Tail = L, Common = Inner;
   append_range(Tail.Bounds, Strip.Within);
   For Head = Tail;
+  Head.Carries.clear();
+  VarSet Running;
+  for (Carried &C : Tail.Carries) {
+    Carried Across{N.newTemporary(C.Final->Ty), C.Final, C.Initial, N.newTemporary(C.Final->Ty)};
+    C.Initial = Across.Current, C.Final = Across.Next;
+    Strip.Loop.Carries.push_back(Across);
+    Running |= C.Current->Uses;
+  }
   Head.Body.resize(Index);
   erase_if(Head.Body, isStore);
   Poly InCommon = Rising->substitute(L.Counter, Poly::of(Strip.Loop.Counter));
@@ -236,8 +244,10 @@ std::optional<For> tileTriangle(Nest &N, const Constraints &Outer, const For &L,
   Tail.Body.insert(Tail.Body.begin() + Index, Restores.begin(), Restores.end());
   Strip.Loop.Body = {Head};
   removeDead(Strip.Loop.Body, {});
+  if (Strip.Loop.Body.empty() || usesOf(Strip.Loop.Body).intersects(Running))
+    return std::nullopt;
   Strip.Loop.Body.push_back(Tail);
-  if (Strip.Loop.Body.size() != 2 || headReadsTooEarly(N, Outer, Strip.Loop, Index))
+  if (headReadsTooEarly(N, Outer, Strip.Loop, Index))
     return std::nullopt;
   return Strip.Loop;
 }

@@ -55,7 +55,8 @@ Constraints boundariesOf(Nest &N, const Constraints &Outer, const For &L);
 /// Runs \p Lanes iterations of \p L, with any loops inside, in the lanes of vectors.
 bool vectorise(Nest &N, const Constraints &Outer, For &L, unsigned Lanes);
 /// Unroll-and-jam: runs \p Copies iterations of \p L together, sharing the loops inside.
-bool jam(Nest &N, const Constraints &Outer, For &L, unsigned Copies);
+/// In those, each copy is \p Lag iterations behind the one before, as in a wavefront.
+bool jam(Nest &N, const Constraints &Outer, For &L, unsigned Copies, unsigned Lag = 0);
 /// Whether the dependences in \p L let \p Lanes iterations share each statement.
 bool allowsLanes(Nest &N, const Constraints &Outer, const For &L, unsigned Lanes,
                  std::vector<Alternatives> &Assumes);

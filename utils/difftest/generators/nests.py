@@ -12,6 +12,12 @@ from ._writing import PRELUDE, maybe
 
 MARGIN = 4  # How far a subscript may be outside the loops' ranges.
 ARRAYS = "abc"
+# A store through a pointer might change these, so that the kernel loads them again and again.
+GLOBAL_SIZES = """\
+size_m = m, size_p = p, printf("\\n");
+#define m size_m
+#define p size_p
+"""
 
 
 @dataclass
@@ -104,10 +110,11 @@ def columns(w: Writer) -> str:
 def rows(w: Writer) -> str:
     first = w.update("s", w.at("a", "i", "j"), w.at("b", "0", "j"))
     second = w.update(w.at("c", "0", "j"), w.at("a", "i", "j"), w.rng.choice(["s", "2"]))
-    parts = w.rng.choice([[first], [first, second], [first + second]])
+    third = w.update("t", w.at("a", "i", "j"), w.at("a", "i", "j"))
+    parts = w.rng.choice([[first], [first, second], [first + second], [first, third]])
     body = "".join(w.loop("j", "0", "m", part, "i") for part in parts)
-    end = w.rng.choice([f"{w.at('c', '1', 'i')} = s;", "total = total * 2 + s;"])
-    return w.loop("i", "0", "n", f"T s = 0; {body} {end}")
+    end = w.rng.choice([f"{w.at('c', '1', 'i')} = s + t;", "total = total * 2 + s - t;"])
+    return w.loop("i", "0", "n", f"T s = 0, t = 1; {body} {end}")
 
 
 def triangle(w: Writer) -> str:
@@ -149,6 +156,24 @@ def sweeps(w: Writer) -> str:
     return w.loop("i", "0", "n", "".join(loops))
 
 
+def wavefront(w: Writer) -> str:
+    offsets = w.rng.sample([(-1, -1), (-1, 0), (-1, 1), (-1, 2), (0, -1), (0, 1), (1, -1)], 3)
+    around = " + ".join(w.at("c", f"i + {i}", f"j + {j}") for i, j in [(0, -1), *offsets])
+    stencil = f"{w.at('c', 'i', 'j')} = ({around}) / 3;"
+    diagonal = w.update(w.at("c", "0", "i + j"), w.at("a", "0", "i"), w.at("b", "0", "j"))
+    body = w.guarded("ij", w.rng.choice([stencil, stencil, diagonal]))
+    return w.loop("i", "0", "n", w.loop("j", "0", "m", body, "i"))
+
+
+def cleared(w: Writer) -> str:
+    """A product whose rows begin as what LLVM makes a memset or a memcpy."""
+    first = w.rng.choice(["0", w.at("a", "i", "j")])
+    step = w.update(w.at("c", "i", "j"), w.at("a", "i", "k"), w.at("b", "k", "j"))
+    call = f"if (m > 0) __builtin_memset(&{w.at('c', 'i', '0')}, 0, m * sizeof(T));"
+    start = w.rng.choice([call, w.loop("j", "0", "m", f"{w.at('c', 'i', 'j')} = {first};")])
+    return w.loop("i", "0", "n", start + w.loop("k", "0", "p", w.loop("j", "0", "m", step)))
+
+
 def window(w: Writer) -> str:
     step = w.update("s", w.at("a", "i + k", "j + l"), w.at("b", "k", "l"))
     inner = w.loop("k", "0", "d", w.loop("l", "0", "d", w.guarded("ijkl", step, 0.3), "k"))
@@ -157,7 +182,7 @@ def window(w: Writer) -> str:
 
 KERNELS: list[Callable[[Writer], str]] = [
     *(product, product, product, sweeps, sweeps),
-    *(columns, rows, triangle, closure, distance, window),
+    *(columns, rows, triangle, closure, distance, window, wavefront, cleared),
 ]
 
 
@@ -204,6 +229,7 @@ typedef {element} T;
 typedef T Row[SIDE];
 T store0[SIZE], store1[SIZE], store2[SIZE];
 T *const store[] = {{store0, store1, store2}}, *table[3][SIDE];
+int size_m, size_p;
 enum {{ a_index, b_index, c_index }};
 #define AT(x, i, j) {access}
 #define START(k, shift) {argument}
@@ -211,16 +237,17 @@ enum {{ a_index, b_index, c_index }};
 __attribute__((noinline))
 T kernel({parameter}a, {parameter}b, {parameter}c, int n, int m, int p, int d, int ld) {{
 T total = 0;
-{kernel(writer)}
+{maybe(rng, GLOBAL_SIZES, 0.25)}{kernel(writer)}
 return total;
 }}
 
 static void fill(int stride) {{
   for (unsigned k = 0; k < 3; k++)
+#pragma clang loop vectorize(disable) // Only the kernel is to count as optimised.
     for (unsigned row = 0; row < SIDE; row++)
       table[k][row] = &store[k][row * stride + ORIGIN];
-  for (unsigned at = 0; at < SIZE; at++)
-    for (unsigned k = 0; k < 3; k++)
+  for (unsigned k = 0; k < 3; k++)
+    for (unsigned at = 0; at < SIZE; at++)
       store[k][at] = {value};
 }}
 
@@ -236,7 +263,7 @@ static void digest(void) {{
 }}
 
 int main(void) {{
-{calls(rng, layout, limit, kernel in (product, triangle, closure))}
+{calls(rng, layout, limit, kernel in (product, triangle, closure, cleared))}
   return 0;
 }}
 """
