@@ -124,6 +124,16 @@ std::optional<Poly> AffineReader::readRecurrence(const SCEVAddRecExpr &Recurrenc
   return *Start + *Step * *Completed;
 }
 
+const SCEV *AffineReader::commonInput(Value *V) {
+  auto *Phi = dyn_cast_or_null<PHINode>(V);
+  if (!Phi || !Root.contains(Phi))
+    return nullptr;
+  auto Inputs = map_range(Phi->incoming_values(), [&](Value *In) { return SE.getSCEV(In); });
+  return all_equal(Inputs) && SE.properlyDominates(*Inputs.begin(), Phi->getParent())
+             ? *Inputs.begin()
+             : nullptr;
+}
+
 /// A phi may be one iteration behind a counter. Scalar evolution sees that only if their first
 /// values are extended in the same way.
 std::optional<Poly> AffineReader::readLagging(const Value *V) {
@@ -131,13 +141,15 @@ std::optional<Poly> AffineReader::readLagging(const Value *V) {
   for (const auto &[L, Counting] : Entered) {
     if (!Phi || Phi->getParent() != L->getHeader())
       continue;
-    auto *Next = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(Phi->getIncomingValueForBlock(L->getLoopLatch())));
+    auto *Next =
+        dyn_cast<SCEVAddRecExpr>(SE.getSCEV(Phi->getIncomingValueForBlock(L->getLoopLatch())));
     std::optional<Poly> Ahead = Next && Next->getLoop() == L ? read(Next) : std::nullopt;
     if (!Ahead)
       return std::nullopt;
     const auto &[Counter, First] = Counting;
     Poly Behind = Ahead->substitute(Counter, Poly::of(Counter) - 1);
-    if (read(SE.getSCEV(Phi->getIncomingValueForBlock(L->getLoopPreheader()))) == Behind.substitute(Counter, First))
+    if (read(SE.getSCEV(Phi->getIncomingValueForBlock(L->getLoopPreheader()))) ==
+        Behind.substitute(Counter, First))
       return Behind;
   }
   return std::nullopt;
@@ -156,6 +168,8 @@ std::optional<Poly> AffineReader::readStructure(const SCEV *S) {
     return readRecurrence(*cast<SCEVAddRecExpr>(S));
   case scUnknown: {
     Value *V = cast<SCEVUnknown>(S)->getValue();
+    if (const SCEV *Same = commonInput(V))
+      return read(Same);
     std::optional<Poly> Lagging = readLagging(V);
     return Lagging ? Lagging : ReadUnknown(V);
   }

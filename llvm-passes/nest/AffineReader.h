@@ -29,6 +29,9 @@ public:
   /// Returns a symbol for what \p Load would give before the nest, which \p Copies must equal.
   std::optional<Poly> symbolLoadedBy(llvm::LoadInst &Load, llvm::ArrayRef<llvm::Value *> Copies);
 
+  /// If \p V joins paths that all give one value, as after redundancy elimination: that value.
+  const llvm::SCEV *commonInput(llvm::Value *V);
+
   /// Returns a polynomial that is congruent to \p S throughout \p Domain.
   std::optional<Poly> readWrapped(const llvm::SCEV *S, const Constraints &Domain);
   /// Returns a polynomial that equals the signed value of \p S throughout \p Domain.

@@ -1,6 +1,7 @@
 // IR for loops, and the new nest's place in its function.
 
 #include "Emit.h"
+#include "Lift.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -100,14 +101,16 @@ ValueList LoopEmitter::iteration(const For &L, const ValueList &State) {
 MDNode *LoopEmitter::loopAttributes(const For &L, bool IsShort) {
   LLVMContext &Context = Builder.getContext();
   auto Attribute = [&](StringRef Name) {
-    return MDNode::get(Context, {MDString::get(Context, Name), ConstantAsMetadata::get(Builder.getInt32(1))});
+    return MDNode::get(
+        Context, {MDString::get(Context, Name), ConstantAsMetadata::get(Builder.getInt32(1))});
   };
   SmallVector<Metadata *> Attributes{nullptr};
   if (L.Location)
     Attributes.push_back(L.Location.getAsMDNode());
   Attributes.push_back(Attribute(DoneAttribute));
   if (IsShort || Here.Lanes > 1)
-    append_values(Attributes, Attribute("llvm.loop.isvectorized"), MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.disable")));
+    append_values(Attributes, Attribute("llvm.loop.isvectorized"),
+                  MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.disable")));
   MDNode *ID = MDNode::getDistinct(Context, Attributes);
   ID->replaceOperandWith(0, ID);
   return ID;
@@ -160,8 +163,9 @@ ValueList LoopEmitter::maskedIteration(const For &L, const ValueList &State, Val
 
 Value *LoopEmitter::reduce(const Expr *Model, Value *Vector) {
   for (unsigned Half = Here.Lanes / 2; Half; Half /= 2)
-    Vector = Exprs.operation(Model, {Builder.CreateShuffleVector(Vector, createSequentialMask(0, Half, 0)),
-                                     Builder.CreateShuffleVector(Vector, createSequentialMask(Half, Half, 0))});
+    Vector = Exprs.operation(
+        Model, {Builder.CreateShuffleVector(Vector, createSequentialMask(0, Half, 0)),
+                Builder.CreateShuffleVector(Vector, createSequentialMask(Half, Half, 0))});
   return Builder.CreateExtractElement(Vector, uint64_t(0));
 }
 
@@ -263,7 +267,9 @@ static Value *emitBuffers(const Nest &N, ExprEmitter &Exprs) {
 }
 
 void emitBeside(Loop &Root, Nest &N, const CostModel &Cost, FunctionAnalysisManager &FAM) {
-  BasicBlock *Preheader = Root.getLoopPreheader(), *Exit = Root.getExitBlock();
+  BasicBlock *Preheader = Root.getLoopPreheader(), *Deciding = decidingBlock(Root);
+  BasicBlock *Exit =
+      *find_if(successors(Deciding), [&](BasicBlock *BB) { return !Root.contains(BB); });
   Function &F = *Preheader->getParent();
   ScalarEvolution &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   formLCSSA(Root, FAM.getResult<DominatorTreeAnalysis>(F), &FAM.getResult<LoopAnalysis>(F), &SE);
@@ -290,7 +296,7 @@ void emitBeside(Loop &Root, Nest &N, const CostModel &Cost, FunctionAnalysisMana
   for (auto [Original, Result] : N.Results)
     Results[Original] = Exprs.value(Result);
   for (PHINode &Phi : Exit->phis()) {
-    Value *Original = Phi.getIncomingValue(0);
+    Value *Original = Phi.getIncomingValueForBlock(Deciding);
     Phi.addIncoming(Results.lookup_or(Original, Original), Builder.GetInsertBlock());
   }
   Builder.CreateBr(Exit);

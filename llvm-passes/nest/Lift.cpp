@@ -1,10 +1,11 @@
-// From IR to the model. Each loop must have one exit, tested in every iteration. Within a loop any
+// From IR to the model. Each loop must end at one test, made in every iteration. Within a loop any
 // branches will do: blocks are visited in order, each gets the condition under which it runs, and
 // their instructions become expressions and guarded accesses.
 
 #include "Lift.h"
 #include "Lifter.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopIterator.h"
 
 using namespace llvm;
@@ -17,6 +18,17 @@ Lifter::Lifter(Loop &Root, FunctionAnalysisManager &FAM, Function &F, Nest &N)
       DT(FAM.getResult<DominatorTreeAnalysis>(F)), PDT(FAM.getResult<PostDominatorTreeAnalysis>(F)),
       Reader(N, SE, Root, [this](Value *V) { return readSetting(V); }), Arrays(N) {}
 
+BasicBlock *decidingBlock(const Loop &L) {
+  SmallSetVector<BasicBlock *, 8> Reached;
+  Reached.insert(L.getHeader());
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    if (L.isLoopExiting(Reached[Next]))
+      return Reached[Next];
+    Reached.insert_range(successors(Reached[Next]));
+  }
+  return nullptr;
+}
+
 /// An inner loop is one node of its parent's body, named by its header.
 BasicBlock *Lifter::nodeOf(BasicBlock *BB, const Loop &L) const {
   for (const Loop *Inner : L)
@@ -26,9 +38,11 @@ BasicBlock *Lifter::nodeOf(BasicBlock *BB, const Loop &L) const {
 }
 
 const Expr *Lifter::branchCondition(BasicBlock *From, BasicBlock *To, const Scope &S) {
-  if (LI.getLoopFor(From) != &S.L || From->getUniqueSuccessor())
+  if (const Loop *Inner = LI.getLoopFor(From); Inner != &S.L)
+    return From == decidingBlock(*Inner) ? Exprs.truth() : Exprs.negation(Exprs.truth());
+  if (From->getUniqueSuccessor())
     return Exprs.truth();
-  if (From == S.L.getExitingBlock())
+  if (From == S.Deciding)
     return Exprs.test(S.Model.Bounds.back() - 1);
   if (auto *Branch = dyn_cast<BranchInst>(From->getTerminator())) {
     const Expr *Condition = valueOf(Branch->getCondition());
@@ -71,8 +85,22 @@ bool Lifter::findGuard(BasicBlock *BB, Scope &S) {
   return true;
 }
 
+/// Jump threading leaves loops with further exits, which repeat the deciding one's test.
+bool Lifter::mayLeaveEarly(BasicBlock *BB, const Scope &S) {
+  if (BB == S.Deciding || !S.L.isLoopExiting(BB))
+    return false;
+  auto *Branch = dyn_cast<BranchInst>(BB->getTerminator());
+  if (!Branch || LI.getLoopFor(BB) != &S.L)
+    return true;
+  BasicBlock *Stays = Branch->getSuccessor(!S.L.contains(Branch->getSuccessor(0)));
+  return !all_of(conjuncts(branchCondition(BB, Stays, S)), [&](const Expr *E) {
+    return E->Form == Expr::Test &&
+           N.Vars.implies(S.Bounds + constraintsOf(Guards.lookup(BB)), E->Polynomial);
+  });
+}
+
 bool Lifter::readBounds(Loop &L, const Constraints &Domain, For &Model) {
-  BasicBlock *Exiting = L.getExitingBlock();
+  BasicBlock *Exiting = decidingBlock(L);
   if (!Exiting || LI.getLoopFor(Exiting) != &L || !DT.dominates(Exiting, L.getLoopLatch()))
     return false;
   auto *Branch = dyn_cast<BranchInst>(Exiting->getTerminator());
@@ -144,7 +172,7 @@ Error Lifter::liftLoop(Loop &L, const Constraints &Outer, const Expr *Guard, Blo
   Model.Location = L.getStartLoc();
   if (!readBounds(L, Outer + constraintsOf(Guard), Model))
     return createStringError("a loop's trip count is not affine");
-  Scope S{L, Model, Outer + Model.Bounds, Guard};
+  Scope S{L, decidingBlock(L), Model, Outer + Model.Bounds, Guard};
   Guards[L.getHeader()] = Guard;
 
   SmallVector<PHINode *> CarriedPhis;
@@ -155,6 +183,8 @@ Error Lifter::liftLoop(Loop &L, const Constraints &Outer, const Expr *Guard, Blo
   }
   if (Error Failure = liftBody(S))
     return Failure;
+  if (any_of(L.blocks(), [&](BasicBlock *BB) { return mayLeaveEarly(BB, S); }))
+    return createStringError("a loop may end early");
   for (PHINode *Phi : CarriedPhis)
     Model.Carries.push_back({valueOf(Phi), N.newTemporary(Phi->getType()),
                              valueOf(Phi->getIncomingValueForBlock(L.getLoopPreheader())),

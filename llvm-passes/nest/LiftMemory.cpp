@@ -15,14 +15,19 @@ Value *Lifter::baseOf(const SCEV *Address) const {
   return Base ? Base->getValue() : nullptr;
 }
 
+const SCEV *Lifter::addressOf(Value *Pointer) {
+  const SCEV *Address = SE.getSCEV(Pointer), *Base = Reader.commonInput(baseOf(Address));
+  return Base ? SE.getAddExpr(Base, SE.removePointerBase(Address)) : Address;
+}
+
 void Lifter::noteMemoryUse(Instruction &I) {
   if (Value *Pointer = getLoadStorePointerOperand(&I))
-    (isa<LoadInst>(I) ? Reads : Writes)[&I] = {SE.getSCEV(Pointer), getLoadStoreAlignment(&I),
+    (isa<LoadInst>(I) ? Reads : Writes)[&I] = {addressOf(Pointer), getLoadStoreAlignment(&I),
                                                getLoadStoreType(&I)};
   if (auto *Call = dyn_cast<MemIntrinsic>(&I))
-    Writes[&I] = {SE.getSCEV(Call->getRawDest()), Call->getDestAlign().valueOrOne(), nullptr};
+    Writes[&I] = {addressOf(Call->getRawDest()), Call->getDestAlign().valueOrOne(), nullptr};
   if (auto *Copy = dyn_cast<MemCpyInst>(&I))
-    Reads[&I] = {SE.getSCEV(Copy->getRawSource()), Copy->getSourceAlign().valueOrOne(), nullptr};
+    Reads[&I] = {addressOf(Copy->getRawSource()), Copy->getSourceAlign().valueOrOne(), nullptr};
   auto *Phi = dyn_cast<PHINode>(&I);
   if (Phi && LI.isLoopHeader(I.getParent()) && fillsItsBytes(I.getType()))
     if (Reload R = asReload(*Phi, *LI.getLoopFor(I.getParent()), SE, AA); R.Address)
@@ -76,8 +81,7 @@ std::optional<Poly> Lifter::readSetting(Value *V) {
       return std::nullopt;
   }
   if (!Setting || !Root.isLoopInvariant(Setting->getPointerOperand()) ||
-      N.Arrays[Reads.find(Setting)->second.Array].IsWritten ||
-      any_of(Copies, IsaPred<Constant>))
+      N.Arrays[Reads.find(Setting)->second.Array].IsWritten || any_of(Copies, IsaPred<Constant>))
     return std::nullopt;
   if (Setting->getParent() != Root.getHeader() &&
       !isDereferenceableAndAlignedPointer(Setting->getPointerOperand(), Setting->getType(),
@@ -88,7 +92,8 @@ std::optional<Poly> Lifter::readSetting(Value *V) {
 
 /// The place \p Past bytes beyond the use's address. If that is not affine, the place is wherever
 /// \p Pointer points; without a pointer there is none.
-const Expr *Lifter::placeOf(const MemoryUse &Use, const Scope &S, Value *Pointer, const Poly &Past) {
+const Expr *Lifter::placeOf(const MemoryUse &Use, const Scope &S, Value *Pointer,
+                            const Poly &Past) {
   const Expr *Base = valueOf(baseOf(Use.Address));
   std::optional<Poly> Offset;
   if (Base && (Base->Leaf || (Base->Form == Expr::Read && Base->Operands[0]->Operands[0]->Leaf)))
@@ -148,7 +153,7 @@ bool Lifter::liftTransfer(MemIntrinsic &Call, Scope &S) {
   Poly Index = Poly::of(Model.Counter);
   Model.Bounds = {Index, Count - 1 - Index};
   Model.Location = Call.getDebugLoc();
-  Scope Inside{S.L, Model, S.Bounds + Model.Bounds, S.Guard};
+  Scope Inside{S.L, S.Deciding, Model, S.Bounds + Model.Bounds, S.Guard};
   auto ElementOf = [&](MemoryUse Use) {
     Use.Ty = Ty;
     return placeOf(Use, Inside, nullptr, Index * N.sizeOf(Ty));

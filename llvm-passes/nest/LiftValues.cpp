@@ -158,7 +158,7 @@ const Expr *Lifter::liftOperation(Instruction &I, const Expr *Guard) {
 }
 
 void Lifter::liftInstruction(Instruction &I, Scope &S) {
-  bool OnlyExits = I.hasOneUse() && I.user_back() == S.L.getExitingBlock()->getTerminator();
+  bool OnlyExits = I.hasOneUse() && I.user_back() == S.Deciding->getTerminator();
   if (I.isTerminator() || isOnlyAFact(I) || OnlyExits)
     return;
   if (isa<LoadInst, StoreInst>(I))

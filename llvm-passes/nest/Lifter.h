@@ -1,5 +1,5 @@
-// The state of lifting one nest. Lift.cpp has its loops and branches, LiftValues.cpp its arithmetic,
-// and LiftMemory.cpp its loads and stores.
+// The state of lifting one nest. Lift.cpp has its loops and branches, LiftValues.cpp its
+// arithmetic, and LiftMemory.cpp its loads and stores.
 
 #pragma once
 
@@ -25,6 +25,7 @@ private:
   /// The loop being lifted, and the block within it.
   struct Scope {
     llvm::Loop &L;
+    llvm::BasicBlock *Deciding;
     For &Model;
     /// The bounds of this loop and those around it.
     Constraints Bounds;
@@ -43,6 +44,7 @@ private:
   // Lift.cpp
   llvm::Error liftLoop(llvm::Loop &L, const Constraints &Outer, const Expr *Guard, Block &Into);
   llvm::Error liftBody(Scope &S);
+  bool mayLeaveEarly(llvm::BasicBlock *BB, const Scope &S);
   bool readBounds(llvm::Loop &L, const Constraints &Domain, For &Model);
   void liftLiveOuts(llvm::Loop &L, For &Model);
   llvm::BasicBlock *nodeOf(llvm::BasicBlock *BB, const llvm::Loop &L) const;
@@ -61,6 +63,7 @@ private:
   void liftInstruction(llvm::Instruction &I, Scope &S);
 
   // LiftMemory.cpp
+  const llvm::SCEV *addressOf(llvm::Value *Pointer);
   void noteMemoryUse(llvm::Instruction &I);
   bool findArrays();
   llvm::Value *baseOf(const llvm::SCEV *Address) const;

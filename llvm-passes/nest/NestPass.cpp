@@ -73,10 +73,10 @@ bool NestOptimiser::isCandidate(const Loop &Root) const {
     }
   return (!Root.isInnermost() || (Loads && Stores)) &&
          all_of(Root.getLoopsInPreorder(), [&](const Loop *L) {
-           return L->getExitingBlock() && L->getLoopDepth() < Root.getLoopDepth() + MaxDepth &&
+           return L->getLoopDepth() < Root.getLoopDepth() + MaxDepth &&
                   !getBooleanLoopAttribute(L, DoneAttribute) &&
                   !(hasVectorizeTransformation(L) & TM_Disable) &&
- !getOptionalElementCountLoopAttribute(L);
+                  !getOptionalElementCountLoopAttribute(L);
          });
 }
 
@@ -116,7 +116,8 @@ Expected<double> NestOptimiser::transform(Nest &N, CostModel &Cost) {
 
 void NestOptimiser::report(const Loop &Root, const Nest &N, double Gain) {
   const Instruction *At = Root.getLoopLatch()->getTerminator();
-  Remarks(PassName, F, FAM).done("Rewritten", At, formatv("rewrote the nest, to run about {0:f1} times as fast", Gain));
+  Remarks(PassName, F, FAM)
+      .done("Rewritten", At, formatv("rewrote the nest, to run about {0:f1} times as fast", Gain));
   for (const StepName &Name : StepNames)
     if (stepsIn(N.Code) & Name.Which)
       Remarks(Name.Pass, F, FAM).done("Transformed", At, Name.Done);
@@ -130,7 +131,9 @@ bool NestOptimiser::optimise(Loop &Root) {
   Error Unliftable = lift(Root, FAM, N);
   Expected<double> Gain = Unliftable ? std::move(Unliftable) : transform(N, Cost);
   if (!Gain) {
-    Remarks(PassName, F, FAM).missed("Kept", Root.getLoopLatch()->getTerminator(), "kept the nest: " + toString(Gain.takeError()));
+    Remarks(PassName, F, FAM)
+        .missed("Kept", Root.getLoopLatch()->getTerminator(),
+                "kept the nest: " + toString(Gain.takeError()));
     return false;
   }
   report(Root, N, *Gain);

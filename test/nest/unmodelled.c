@@ -33,6 +33,7 @@ void is_volatile(volatile int a[][500], int n) {
 }
 
 void leaves_early(int n) {
+  // CHECK: :[[@LINE+1]]:{{.*}} kept the nest
   for (int j = 0; j < n; j++)
     for (int i = 0; i < n; i++)
       if (!A[i][j]++)
