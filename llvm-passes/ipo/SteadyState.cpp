@@ -30,7 +30,8 @@ constexpr unsigned MinTrips = 64;
 constexpr size_t MaxObjects = 12;
 constexpr uint64_t MaxStateBytes = 16 << 20;
 constexpr uint64_t ChunkBytes = 32;
-/// Prices, in iterations of an inner loop.
+/// Credit is counted in the fewest cycles that the loop can have taken.
+constexpr uint64_t InstructionsPerCycle = 8;
 constexpr uint64_t PricePerCopiedByte = 2, PricePerComparedChunk = 32, PricePerPoll = 256;
 
 /// Memory that is part of the state.
@@ -122,8 +123,7 @@ public:
     B.CreateStore(B.getInt64(-PricePerCopiedByte * totalBytes(Objects)), Credit);
     B.CreateStore(B.getInt64(0), CopiedAt);
     for (Loop *Inner : L.getLoopsInPreorder())
-      if (Inner->isInnermost() && Inner->getLoopPreheader())
-        earnCredit(*Inner, Ctx);
+      earnCredit(*Inner, Ctx);
   }
 
   void addPoll() const {
@@ -142,12 +142,24 @@ private:
     B.CreateStore(B.CreateAdd(B.CreateLoad(B.getInt64Ty(), Credit), Amount), Credit);
   }
 
-  void earnCredit(Loop &Inner, LoopContext &Ctx) const {
-    IRBuilder<> B(Inner.getLoopPreheader()->getTerminator());
-    const SCEV *Repeats = Ctx.SE.getBackedgeTakenCount(&Inner);
-    bool IsKnown = !isa<SCEVCouldNotCompute>(Repeats) && Ctx.canExpand(Repeats, Inner);
-    Value *Extra = IsKnown ? B.CreateFreeze(Ctx.expand(Repeats, Inner)) : B.getInt64(0);
-    addCredit(B, B.CreateAdd(B.CreateZExtOrTrunc(Extra, B.getInt64Ty()), B.getInt64(1)));
+  /// An innermost loop is too tight for one more addition, and earns for all its trips on entry.
+  void earnCredit(Loop &Earner, LoopContext &Ctx) const {
+    uint64_t Instructions = 0;
+    for (BasicBlock *BB : Earner.blocks())
+      if (Ctx.LI.getLoopFor(BB) == &Earner)
+        Instructions += BB->size();
+    BasicBlock *Where = Earner.isInnermost() ? Earner.getLoopPreheader() : Earner.getHeader();
+    if (!Where)
+      return;
+    IRBuilder<> B(Where->getTerminator());
+    Value *Trips = B.getInt64(1);
+    if (Earner.isInnermost())
+      if (const SCEV *Repeats = Ctx.SE.getBackedgeTakenCount(&Earner);
+          !isa<SCEVCouldNotCompute>(Repeats) && Ctx.canExpand(Repeats, Earner)) {
+        Value *More = B.CreateFreeze(Ctx.expand(Repeats, Earner));
+        Trips = B.CreateAdd(B.CreateZExtOrTrunc(More, B.getInt64Ty()), Trips);
+      }
+    addCredit(B, B.CreateMul(Trips, B.getInt64(divideCeil(Instructions, InstructionsPerCycle))));
   }
 
   /// Emits \p Visit in loops over each chunk of the state and its place in the copy.

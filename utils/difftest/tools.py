@@ -54,5 +54,5 @@ class Tools:
         return [str(self.llvm_bin / tool), *arguments]
 
     def execute(self, module: str) -> list[str]:
-        """At -O0 the back end is quick, and adds no optimisation of its own."""
-        return self.llvm("lli", "-O0", module)
+        """At -O0 the back end is quick and does not optimise; lli's default JIT ignores that level."""
+        return self.llvm("lli", "-jit-kind=mcjit", "-O0", module)
