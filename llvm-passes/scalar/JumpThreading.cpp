@@ -33,7 +33,8 @@ constexpr unsigned MaxCopied = 8, MaxPredecessors = 128, MaxBranchesAbove = 6, M
 /// What is known in a block when it is entered from one predecessor.
 class Path {
 public:
-  Path(BasicBlock &Pred, BasicBlock &BB);
+  /// Looks at \p Steps edges, going up from the one into \p BB.
+  Path(BasicBlock &Pred, BasicBlock &BB, unsigned Steps);
   Value *evaluate(Value *V, unsigned Depth = 0) const;
 
 private:
@@ -47,9 +48,9 @@ private:
 
 } // namespace
 
-Path::Path(BasicBlock &Pred, BasicBlock &BB) : From(Pred), BB(BB), DL(BB.getDataLayout()) {
+Path::Path(BasicBlock &Pred, BasicBlock &BB, unsigned Steps) : From(Pred), BB(BB), DL(BB.getDataLayout()) {
   BasicBlock *Above = &Pred, *Below = &BB;
-  for (unsigned Step = 0; Above && Step < MaxBranchesAbove; ++Step) {
+  for (unsigned Step = 0; Above && Step < Steps; ++Step) {
     if (std::optional<Fact> Found = factOnEdge(*Above, *Below))
       Facts.push_back(*Found);
     Below = std::exchange(Above, Above->getSinglePredecessor());
@@ -174,11 +175,14 @@ static unsigned threadThrough(BasicBlock &BB, const SmallPtrSetImpl<const BasicB
       !BB.hasNPredecessorsOrMore(2) || BB.hasNPredecessorsOrMore(MaxPredecessors) ||
       isa<Constant>(End.getOperand(0)))
     return 0;
+  // An inner loop's guard often decides the outer loop's test, which must stay that loop's one exit.
+  bool IsLatch = any_of(successors(&BB), [&](BasicBlock *Succ) { return Headers.contains(Succ); });
+  unsigned Steps = IsLatch ? 0 : MaxBranchesAbove;
   SmallSetVector<BasicBlock *, 8> Preds(from_range, predecessors(&BB));
   SmallMapVector<BasicBlock *, SmallVector<BasicBlock *>, 2> PredsFor;
   SmallDenseMap<BasicBlock *, ConstantInt *> ConditionFor;
   for (BasicBlock *Pred : Preds)
-    if (auto *Known = dyn_cast<ConstantInt>(Path(*Pred, BB).evaluate(End.getOperand(0)));
+    if (auto *Known = dyn_cast<ConstantInt>(Path(*Pred, BB, Steps).evaluate(End.getOperand(0)));
         Known && isa<BranchInst, SwitchInst>(Pred->getTerminator())) {
       PredsFor[targetFor(End, *Known)].push_back(Pred);
       ConditionFor[targetFor(End, *Known)] = Known;

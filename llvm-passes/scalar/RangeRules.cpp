@@ -5,7 +5,6 @@
 
 #include "scalar/RangeRules.h"
 
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -42,16 +41,10 @@ static Value *divideUnsigned(BinaryOperator &I, const ConstantRange &L, const Co
   if (L.icmp(ICmpInst::ICMP_ULT, R))
     return IsRemainder ? X : Constant::getNullValue(I.getType());
 
-  // The divisor goes into the dividend once at most. If it does not, the difference wraps.
-  const APInt *Divisor = R.getSingleElement();
-  if (L.getUnsignedMax().lshr(1).ult(R.getUnsignedMin()) && !(Divisor && Divisor->isPowerOf2())) {
-    if (!IsRemainder)
-      return B.CreateZExt(B.CreateICmpUGE(X, Y), I.getType());
-    if (!isGuaranteedNotToBeUndef(X))
-      X = B.CreateFreeze(X);
-    return B.CreateBinaryIntrinsic(Intrinsic::umin, X, B.CreateSub(X, Y));
-  }
-  if (I.getType()->isIntegerTy(64) && !Divisor && L.getActiveBits() <= 32 &&
+  // The divisor goes in once at most. A remainder stays, for the passes on modular arithmetic.
+  if (!IsRemainder && L.getUnsignedMax().lshr(1).ult(R.getUnsignedMin()))
+    return B.CreateZExt(B.CreateICmpUGE(X, Y), I.getType());
+  if (I.getType()->isIntegerTy(64) && !isa<Constant>(Y) && L.getActiveBits() <= 32 &&
       R.getActiveBits() <= 32) {
     X = B.CreateTrunc(X, B.getInt32Ty());
     return B.CreateZExt(B.CreateBinOp(Opcode, X, B.CreateTrunc(Y, X->getType())), I.getType());
