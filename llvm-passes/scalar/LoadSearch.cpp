@@ -49,8 +49,9 @@ LoadSearch::Finding LoadSearch::inspectWrite(Instruction &I, Value *Address) {
 LoadSearch::Finding LoadSearch::inspect(Instruction &I, Value *Address) {
   // A load that was replaced, and waits to be erased, has no users.
   if (auto *Earlier = dyn_cast<LoadInst>(&I); Earlier && Earlier->isSimple()) {
-    bool Tells = Earlier->getPointerOperand() == Address && !Earlier->use_empty() &&
-                 VNCoercion::canCoerceMustAliasedValueToLoad(Earlier, Load.getType(), I.getFunction());
+    bool Tells =
+        Earlier->getPointerOperand() == Address && !Earlier->use_empty() &&
+        VNCoercion::canCoerceMustAliasedValueToLoad(Earlier, Load.getType(), I.getFunction());
     return Tells ? Finding(Source{&I}) : std::nullopt;
   }
   if ((isa<AllocaInst>(I) || isNoAliasCall(&I)) && getUnderlyingObject(Address) == &I)
@@ -100,14 +101,14 @@ Value *LoadSearch::findOnStraightPath() {
   return nullptr;
 }
 
+bool LoadSearch::translate(PHITransAddr &Address, BasicBlock &From, BasicBlock &To) const {
+  return !Address.needsPHITranslationFromBlock(&To) ||
+         (!Order.isBackEdge(&From, &To) && Address.isPotentiallyPHITranslatable() &&
+          Address.translateValue(&To, &From, Query.DT, /*MustDominate=*/false));
+}
+
 bool LoadSearch::searchEdge(BasicBlock &From, BasicBlock &To, PHITransAddr Address) {
-  if (!Order.isReachable(&From))
-    return true;
-  if (Address.needsPHITranslationFromBlock(&To) &&
-      (Order.isBackEdge(&From, &To) || !Address.isPotentiallyPHITranslatable() ||
-       !Address.translateValue(&To, &From, Query.DT, /*MustDominate=*/false)))
-    return false;
-  return searchBlock(From, Address);
+  return !Order.isReachable(&From) || (translate(Address, From, To) && searchBlock(From, Address));
 }
 
 bool LoadSearch::searchBlock(BasicBlock &BB, const PHITransAddr &Address) {
@@ -118,7 +119,8 @@ bool LoadSearch::searchBlock(BasicBlock &BB, const PHITransAddr &Address) {
   if (Found)
     return Found->Teller;
   return !BB.isEntryBlock() && &BB != Load.getParent() &&
-         all_of(predecessors(&BB), [&](BasicBlock *Pred) { return searchEdge(*Pred, BB, Address); });
+         all_of(predecessors(&BB),
+                [&](BasicBlock *Pred) { return searchEdge(*Pred, BB, Address); });
 }
 
 /// The new load runs only where the old was sure to, or where it cannot fault.
@@ -146,10 +148,15 @@ LoadInst *LoadSearch::reloadIn(BasicBlock &Pred) {
 Value *LoadSearch::findOnAllPaths() {
   if (!Top || Top->isEntryBlock())
     return nullptr;
+  PHITransAddr Address(Load.getPointerOperand(), Query.DL, Query.AC);
+  for (BasicBlock *BB = Load.getParent(); BB != Top; BB = BB->getSinglePredecessor())
+    if (!translate(Address, *BB->getSinglePredecessor(), *BB))
+      return nullptr;
+
   BasicBlock *Missing = nullptr;
   for (BasicBlock *Pred : predecessors(Top)) {
     size_t Kept = Searched.size();
-    if (searchEdge(*Pred, *Top, PHITransAddr(Load.getPointerOperand(), Query.DL, Query.AC)))
+    if (searchEdge(*Pred, *Top, Address))
       continue;
     if (Missing || Top != Load.getParent())
       return nullptr;

@@ -40,6 +40,7 @@ private:
   Finding inspect(llvm::Instruction &I, llvm::Value *Address);
   Finding inspectWrite(llvm::Instruction &I, llvm::Value *Address);
   Finding scan(llvm::BasicBlock &BB, llvm::BasicBlock::iterator Below, llvm::Value *Address);
+  bool translate(llvm::PHITransAddr &Address, llvm::BasicBlock &From, llvm::BasicBlock &To) const;
   bool searchEdge(llvm::BasicBlock &From, llvm::BasicBlock &To, llvm::PHITransAddr Address);
   bool searchBlock(llvm::BasicBlock &BB, const llvm::PHITransAddr &Address);
   llvm::Value *valueFrom(const Source &From, llvm::Instruction *Before);
