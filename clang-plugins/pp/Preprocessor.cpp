@@ -74,5 +74,8 @@ void Preprocessor::setObserver(PreprocessorObserver *Observer) {
 }
 
 ArrayRef<Dependency> Preprocessor::dependencies() const { return Impl->Headers.dependencies(); }
+SourceLocation Preprocessor::position() const {
+  return Impl->Lex ? Impl->Lex->location() : SourceLocation();
+}
 SourceManager &Preprocessor::sources() const { return Impl->Sources; }
 IdentifierTable &Preprocessor::identifiers() const { return Impl->Names; }

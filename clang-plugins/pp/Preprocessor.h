@@ -72,6 +72,9 @@ public:
   /// The main file and then the headers, each once, in the order first read.
   llvm::ArrayRef<Dependency> dependencies() const;
 
+  /// How far reading has got, in the innermost file; invalid if it has not begun.
+  SourceLocation position() const;
+
   SourceManager &sources() const;
   IdentifierTable &identifiers() const;
 

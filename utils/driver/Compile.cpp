@@ -8,7 +8,6 @@
 #include "driver/LLVMMessages.h"
 #include "driver/LargeStack.h"
 #include "driver/Optimiser.h"
-#include "driver/Process.h"
 #include "driver/ReadIR.h"
 #include "driver/Toolchain.h"
 #include "driver/Tree.h"
@@ -41,7 +40,7 @@ public:
     }
     if (Error E = buildOptimisedIR())
       return E;
-    CrashNote Note("interpreting", J.In.Path);
+    CrashNote Note("interpreting", U);
     return interpretModule(*IR, Options.ProgramArguments, Options.Trace);
   }
 
@@ -51,7 +50,7 @@ private:
   Stage goal() const { return stageOf(J.Out.Kind); }
 
   Error write(raw_ostream &OS) {
-    Error Written = J.Out.Kind == Form::Page  ? explore(U, Options, Messages, OS)
+    Error Written = J.Out.Kind == Form::Page  ? writePage(OS)
                     : goal() == Stage::Tokens ? writeTokens(OS)
                     : goal() == Stage::Tree   ? writeTree(OS)
                     : J.Aim == Goal::Check    ? check()
@@ -68,8 +67,13 @@ private:
     });
   }
 
+  Error writePage(raw_ostream &OS) {
+    CrashNote Note("making the page of", U);
+    return explore(U, Options, Messages, OS);
+  }
+
   Error writeTokens(raw_ostream &OS) {
-    CrashNote Note("preprocessing", J.In.Path);
+    CrashNote Note("preprocessing", U);
     if (J.Aim == Goal::ListMacros)
       printMacros(U.preprocessor(), OS);
     else if (J.Aim == Goal::ListDependencies)
@@ -84,7 +88,7 @@ private:
   Error check() {
     if (J.In.Kind == InputKind::IR)
       return buildIR();
-    CrashNote Note("parsing", J.In.Path);
+    CrashNote Note("parsing", U);
     buildGraph(U);
     return U.status();
   }
@@ -92,7 +96,7 @@ private:
   Error writeTree(raw_ostream &OS) {
     if (Error E = check())
       return E;
-    CrashNote Note("writing the tree of", J.In.Path);
+    CrashNote Note("writing the tree of", U);
     writeGraph(*U.Graph, J.Out.Kind, OS);
     return Error::success();
   }
@@ -116,13 +120,13 @@ private:
   Error buildIR() {
     printLLVMMessages(Context.emplace(), U, Options.Code.Remarks, Messages);
     if (J.In.Kind == InputKind::IR) {
-      CrashNote Note("reading", J.In.Path);
+      CrashNote Note("reading", U);
       return readIR(U.Text, *Options.Front.Machine, Options.Code.Chip, *Context, Messages)
           .moveInto(IR);
     }
     if (Error E = check())
       return E;
-    CrashNote Note("generating IR for", J.In.Path);
+    CrashNote Note("generating IR for", U);
     IR = generateIR(*U.Graph, loweringOptions(), *Context, U.Diags);
     if (!IR || U.Diags.hasErrors())
       return reportedFailure();
@@ -143,7 +147,7 @@ private:
     addFunctionAttributes(*IR, Options.Code);
     if (!needsPasses(*IR, U.Lang, Options.Code))
       return Error::success();
-    CrashNote Note("optimising", J.In.Path);
+    CrashNote Note("optimising", U);
     // Three-address code is for no machine, and so has no vectors.
     if (Error E = optimise(*IR, goal() == Stage::ThreeAddress ? nullptr : &machine(), U.Lang,
                            Options.Code))
@@ -156,7 +160,7 @@ private:
       return E;
     if (borrowsLines())
       StripDebugInfo(*IR);
-    CrashNote Note("writing the code of", J.In.Path);
+    CrashNote Note("writing the code of", U);
     if (goal() == Stage::ThreeAddress) {
       tac::print(tac::translate(*IR), *tac::notationCalled(nameOf(J.Out.Kind)), Options.SourceLines,
                  OS);

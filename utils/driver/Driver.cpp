@@ -99,7 +99,7 @@ private:
     std::vector<llvm::thread> Helpers;
     size_t Workers = std::min<size_t>(Jobs.size(), hardware_concurrency().compute_thread_count());
     while (Helpers.size() + 1 < Workers)
-      Helpers.emplace_back(std::optional(CompilerStackSize), Work);
+      Helpers.emplace_back(std::optional(compilerStackSize()), Work);
     Work();
     for (llvm::thread &Helper : Helpers)
       Helper.join();

@@ -5,12 +5,11 @@
 #include "driver/CommandLine.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/Support/PrettyStackTrace.h"
 
 namespace sysu::driver {
 
 /// Deep enough for the front end's recursion at its nesting limits. Only touched pages cost memory.
-constexpr unsigned CompilerStackSize = 512 << 20;
+unsigned compilerStackSize();
 
 /// Parses the command line, answers --help and --version, runs \p Body on a large stack, and exits
 /// with the code that it returns, or with 1 after printing its error.
@@ -20,15 +19,5 @@ runProgram(const ProgramInfo &Program, llvm::ArrayRef<const char *> Argv,
 
 /// The path of \p Relative in the folder that holds this program's `bin`.
 std::string installedPath(const llvm::Twine &Relative);
-
-/// While it lives, the note that follows a crash says "While ACTION 'PATH'".
-class CrashNote : public llvm::PrettyStackTraceEntry {
-public:
-  CrashNote(llvm::StringRef Action, llvm::StringRef Path) : Action(Action), Path(Path) {}
-  void print(llvm::raw_ostream &OS) const override;
-
-private:
-  llvm::StringRef Action, Path;
-};
 
 } // namespace sysu::driver

@@ -4,7 +4,6 @@
 #include "driver/CommandLine.h"
 #include "driver/Failure.h"
 #include "driver/Files.h"
-#include "driver/Process.h"
 
 #include "llvm/Support/BuryPointer.h"
 
@@ -52,9 +51,9 @@ Expected<int> runStandalone(const opt::ArgList &Args, Form F,
   if (!Text)
     return Text.takeError();
 
-  CrashNote Note("reading", Files->In.Path);
   auto U = std::make_unique<Unit>(Files->In, **Text, *Options, errs());
   Error Written = writeFile(Files->Out, [&](raw_ostream &OS) {
+    CrashNote Note("reading", *U);
     Write(*U, OS);
     return U->statusForWriting(Files->Out);
   });

@@ -63,13 +63,25 @@ Preprocessor &Unit::preprocessor() {
 
 Error Unit::status() const { return Diags.hasErrors() ? reportedFailure() : Error::success(); }
 
+const Preprocessor *Unit::startedPreprocessor() const {
+  return In.needsPreprocessor() ? static_cast<const Preprocessor *>(Tokens.get()) : nullptr;
+}
+
 Error Unit::statusForWriting(StringRef Output) const {
-  if (Diags.hasErrors() || !Tokens || !In.needsPreprocessor())
+  if (Diags.hasErrors() || !startedPreprocessor())
     return status();
   std::vector<Input> Read;
-  for (const Dependency &File : static_cast<Preprocessor &>(*Tokens).dependencies())
+  for (const Dependency &File : startedPreprocessor()->dependencies())
     Read.push_back({File.Path.str(), InputKind::C});
   return checkOverwrite(Output, Form::Preprocessed, Read);
+}
+
+void CrashNote::print(raw_ostream &OS) const {
+  OS << "While " << Action << " '" << U.In.Path << "'";
+  if (const Preprocessor *PP = U.startedPreprocessor())
+    if (PresumedLocation At = U.Sources.presumed(PP->position()); At.isValid())
+      OS << ", having read as far as " << At.File << ':' << At.Line << ':' << At.Column;
+  OS << '\n';
 }
 
 } // namespace sysu::driver

@@ -8,6 +8,8 @@
 #include "driver/Form.h"
 #include "driver/FrontOptions.h"
 
+#include "llvm/Support/PrettyStackTrace.h"
+
 #include <memory>
 
 namespace sysu::asg {
@@ -44,7 +46,23 @@ public:
   std::shared_ptr<asg::Context> Graph;
 
 private:
+  friend class CrashNote;
+  /// Null unless the input is source and its reading has begun.
+  const Preprocessor *startedPreprocessor() const;
+
   std::unique_ptr<TokenSource> Tokens;
+};
+
+/// While it lives, the note that follows a crash says "While ACTION 'FILE'", and how far the source
+/// has been read.
+class CrashNote : public llvm::PrettyStackTraceEntry {
+public:
+  CrashNote(llvm::StringRef Action, const Unit &U) : Action(Action), U(U) {}
+  void print(llvm::raw_ostream &OS) const override;
+
+private:
+  llvm::StringRef Action;
+  const Unit &U;
 };
 
 } // namespace sysu::driver

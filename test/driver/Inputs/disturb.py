@@ -1,5 +1,6 @@
 """Disturbs sysu-cc in the middle of its work; prints how it ended and which files it left."""
 
+import ctypes
 import os
 import resource
 import signal
@@ -25,8 +26,9 @@ def signal_while_reading(name, number):
     child = start("-c", "waiting.c", "-o", "out", preexec_fn=plain_process)
     # This returns once the compiler has opened the header, and so its output too.
     with open("fifo.h", "w"):
-        threads = sorted(map(int, os.listdir(f"/proc/{child.pid}/task")))
-        os.kill(next(thread for thread in threads if thread != child.pid), number)
+        # A crash strikes the thread that compiles, not just any.
+        [worker] = set(map(int, os.listdir(f"/proc/{child.pid}/task"))) - {child.pid}
+        ctypes.CDLL(None).tgkill(child.pid, worker, number)
         show(name, child)
 
 
