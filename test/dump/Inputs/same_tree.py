@@ -13,7 +13,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-MADE_UP = ("<built-in>", "<command line>",  "<scratch space>")
+MADE_UP = ("<built-in>", "<command line>", "<scratch space>")
 ADDRESS = re.compile(r"\b0x[0-9a-f]+\b")
 PLACE = re.compile(r"\b(?:col|line:(\d+)):(\d+)|(<[a-z -]+>|[^\s<>,'()]+):(\d+):(\d+)(?![\d)])")
 LEFT_OUT = re.compile(r"\w+Decl [^']* implicit |\w+Attr [^\"]* Implicit|FullComment ")
@@ -50,9 +50,10 @@ def json_facts(text: str) -> Iterator[str]:
             for key in sorted(node):
                 if key != "id" or not kind.endswith("Type"):
                     yield from facts(node[key], f"{here}.{key}")
+        elif isinstance(node, str) and ADDRESS.fullmatch(node):
+            yield f"{path} = {renumber(node)}"
         else:
-            is_address = isinstance(node, str) and ADDRESS.fullmatch(node)
-            yield f"{path} = {renumber(node) if is_address else node!r}"
+            yield f"{path} = {node!r}"
 
     return facts(json.loads(text, object_hook=complete), "")
 

@@ -40,7 +40,7 @@ def main() -> None:
         result = subprocess.run([*command, scratch], capture_output=True, timeout=60, check=False)
         if result.returncode not in (0, 1):
             crashes += 1
-            print(f"{node.get('kind')} {node.get('id')} {key}: {original!s:.70} -> {node.get(key)!s:.70}")
+            print(f"{node.get('id')} {key}: {original!s:.70} -> {node.get(key)!s:.70}")
         node[key] = original
     sys.exit(crashes > 0)
 
