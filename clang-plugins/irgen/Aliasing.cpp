@@ -6,12 +6,12 @@ namespace sysu::irgen {
 
 // The nodes have Clang's names, so that its IR and ours agree when they are linked.
 Aliasing::Aliasing(const Context &Graph, llvm::LLVMContext &LLVM)
-    : LLVM(LLVM),
-      IsEnabled(Graph.Language.OptLevel > 0 && Graph.Language.StrictAliasing) {
+    : LLVM(LLVM), IsEnabled(Graph.Language.OptLevel > 0 && Graph.Language.StrictAliasing) {
   if (!IsEnabled)
     return;
   llvm::MDBuilder MD(LLVM);
-  Character = MD.createTBAAScalarTypeNode("omnipotent char", MD.createTBAARoot("Simple C/C++ TBAA"));
+  Character =
+      MD.createTBAAScalarTypeNode("omnipotent char", MD.createTBAARoot("Simple C/C++ TBAA"));
 }
 
 static bool isMayAlias(QualType T) {

@@ -16,7 +16,9 @@ static bool isBetween(BuiltinID ID, BuiltinID First, BuiltinID Last) {
 
 static BinaryOp overflowOperator(BuiltinID ID) {
   StringRef Name = infoOf(ID).Name;
-  return Name.contains("add") ? BinaryOp::Add : Name.contains("sub") ? BinaryOp::Sub : BinaryOp::Mul;
+  return Name.contains("add")   ? BinaryOp::Add
+         : Name.contains("sub") ? BinaryOp::Sub
+                                : BinaryOp::Mul;
 }
 
 Value *FunctionLowering::builtin(BuiltinID ID, const CallExpr &E) {
@@ -155,7 +157,8 @@ Value *FunctionLowering::bitBuiltin(BuiltinID ID, const CallExpr &E) {
 
   Value *Zero = Constant::getNullValue(Ty), *One = llvm::ConstantInt::get(Ty, 1), *Count;
   if (isBetween(ID, Clz, Ctzll)) {
-    Count = B.CreateBinaryIntrinsic(ID <= Clzll ? intrinsic::ctlz : intrinsic::cttz, X, B.getTrue());
+    Count =
+        B.CreateBinaryIntrinsic(ID <= Clzll ? intrinsic::ctlz : intrinsic::cttz, X, B.getTrue());
   } else if (isBetween(ID, Ffs, Ffsll)) {
     Value *Lowest = B.CreateAdd(B.CreateBinaryIntrinsic(intrinsic::cttz, X, B.getTrue()), One);
     Count = B.CreateSelect(B.CreateIsNull(X), Zero, Lowest);
@@ -227,7 +230,8 @@ Value *FunctionLowering::classificationBuiltin(BuiltinID ID, const CallExpr &E) 
     return Answer;
   }
   default:
-    return AsInt(B.CreateIsNeg(B.CreateBitCast(X, B.getIntNTy(X->getType()->getScalarSizeInBits()))));
+    return AsInt(
+        B.CreateIsNeg(B.CreateBitCast(X, B.getIntNTy(X->getType()->getScalarSizeInBits()))));
   }
 }
 

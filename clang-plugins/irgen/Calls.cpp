@@ -61,9 +61,11 @@ Value *FunctionLowering::call(Value *Callee, const FunctionType &Ty, ArrayRef<Ty
   std::optional<Signature> OfThisCall;
   if (!Prototype || Prototype->Parameters.size() != Arguments.size()) {
     // Without a prototype the callee may be variadic, unless it is known not to be.
-    size_t Named = Prototype && Prototype->IsVariadic ? Prototype->Parameters.size() : Arguments.size();
-    OfThisCall = Unit.ABI->signature(Ty.Result, typesOf(Arguments), Named,
-                                     Prototype ? Prototype->IsVariadic : !Known || Known->isVarArg());
+    size_t Named =
+        Prototype && Prototype->IsVariadic ? Prototype->Parameters.size() : Arguments.size();
+    OfThisCall =
+        Unit.ABI->signature(Ty.Result, typesOf(Arguments), Named,
+                            Prototype ? Prototype->IsVariadic : !Known || Known->isVarArg());
   }
   const Signature &How = OfThisCall ? *OfThisCall : Unit.ABI->signature(Ty);
 

@@ -91,7 +91,8 @@ Value *FunctionLowering::complexQuotient(Value *Z, Value *W, QualType Part) {
 }
 
 /// Calls `__muldc3` or one of its kin, whose names have a letter for the format.
-Value *FunctionLowering::complexLibraryCall(StringRef Operation, Value *Z, Value *W, QualType Part) {
+Value *FunctionLowering::complexLibraryCall(StringRef Operation, Value *Z, Value *W,
+                                            QualType Part) {
   QualType Wide = Graph.builtin(std::max(Part->builtinKind(), BuiltinKind::Float));
   llvm::Type *Ty = Types.asValue(Wide);
   char Format = Ty->isFloatTy() ? 's' : Ty->isDoubleTy() ? 'd' : Ty->isX86_FP80Ty() ? 'x' : 't';

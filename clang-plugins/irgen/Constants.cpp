@@ -276,7 +276,8 @@ const InitListExpr &ConstantLowering::updated(const Expr &Base, const InitListEx
     if (I == Parts.size())
       Parts.push_back(New);
     else if (Nested && isAggregate(New->Ty) && !Nested->isTransparent())
-      Parts[I] = Graph.expr<DesignatedInitUpdateExpr>(New->Range, New->Loc, New->Ty, Parts[I], Nested);
+      Parts[I] =
+          Graph.expr<DesignatedInitUpdateExpr>(New->Range, New->Loc, New->Ty, Parts[I], Nested);
     else if (!isa<NoInitExpr>(New))
       Parts[I] = New;
   }

@@ -38,8 +38,8 @@ bool RISCVConvention::flatten(QualType T, SmallVector<Piece, 2> &Pieces) const {
     uint64_t Width = Bits ? Bits->Width : 8 * Graph.sizeOf(Scalar.Ty);
     if (Scalar.IsInUnion || Scalar.Ty->isPointer() || Width > 64 || Pieces.size() == 2)
       return false;
-    llvm::Type *Ty = Bits ? llvm::Type::getIntNTy(LLVM, llvm::alignTo(Width, 8))
-                          : Types.inMemory(Scalar.Ty);
+    llvm::Type *Ty =
+        Bits ? llvm::Type::getIntNTy(LLVM, llvm::alignTo(Width, 8)) : Types.inMemory(Scalar.Ty);
     Pieces.push_back({Ty, Scalar.Offset});
     return true;
   });
@@ -58,7 +58,8 @@ Passing RISCVConvention::argument(QualType T, bool IsNamed, Registers &Taken) {
     }
   }
 
-  // Only named arguments look at the count, so the pair that an unnamed one may skip to is left out.
+  // Only named arguments look at the count, so the pair that an unnamed one may skip to is left
+  // out.
   uint64_t Size = Graph.sizeOf(T);
   Taken.Integer += Size > 8 && Size <= 16 ? 2 : 1;
   if (Size > 16)
@@ -78,7 +79,8 @@ Passing RISCVConvention::result(QualType T, Registers &Taken) {
   return P;
 }
 
-/// The prologue saves the registers just below the arguments on the stack, so one pointer walks all.
+/// The prologue saves the registers just below the arguments on the stack, so one pointer walks
+/// all.
 Address RISCVConvention::nextArgument(Builder &B, Value *List, QualType T) {
   Address Cursor{List, Align(8)};
   if (Graph.sizeOf(T) <= 16)

@@ -18,8 +18,8 @@ DebugInfo::DebugInfo(const Context &Graph, const IRGenOptions &Options, llvm::Mo
   CompileUnit = DI.createCompileUnit(
       llvm::dwarf::DW_LANG_C11, file(Name.empty() ? "<stdin>" : Name), "sysu",
       Graph.Language.OptLevel > 0, "", 0, "",
-      IsFull ? llvm::DICompileUnit::FullDebug : llvm::DICompileUnit::LineTablesOnly, 0, false, false,
-      llvm::DICompileUnit::DebugNameTableKind::None);
+      IsFull ? llvm::DICompileUnit::FullDebug : llvm::DICompileUnit::LineTablesOnly, 0, false,
+      false, llvm::DICompileUnit::DebugNameTableKind::None);
   M.addModuleFlag(llvm::Module::Max, "Dwarf Version", Options.DwarfVersion);
   M.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
 }
@@ -69,9 +69,7 @@ void DebugInfo::beginFunction(const FunctionDecl &Function, llvm::Function &F) {
   Scopes.push_back(Subprogram);
 }
 
-void DebugInfo::endFunction() {
-  DI.finalizeSubprogram(cast<DISubprogram>(Scopes.pop_back_val()));
-}
+void DebugInfo::endFunction() { DI.finalizeSubprogram(cast<DISubprogram>(Scopes.pop_back_val())); }
 
 void DebugInfo::openBlock(SourceLocation Loc) {
   if (!IsFull)
@@ -114,17 +112,19 @@ void DebugInfo::describeLabel(const LabelDecl &Label, SourceLocation Loc, BasicB
   if (!IsFull)
     return;
   auto [File, Line, Column] = positionOf(Loc);
-  DI.insertLabel(DI.createLabel(Scopes.back(), Label.name(), File, Line, Column, false, std::nullopt),
-                 location(Loc), At);
+  DI.insertLabel(
+      DI.createLabel(Scopes.back(), Label.name(), File, Line, Column, false, std::nullopt),
+      location(Loc), At);
 }
 
 void DebugInfo::describeGlobal(const VarDecl &Variable, QualType T, llvm::GlobalVariable &Global) {
   if (!IsFull || findAttr(Variable, AttrKind::NoDebug))
     return;
   Position At = positionOf(Variable.Loc);
-  llvm::DIScope *Scope = Scopes.empty() ? static_cast<llvm::DIScope *>(CompileUnit) : Scopes.front();
-  Global.addDebugInfo(DI.createGlobalVariableExpression(Scope, Variable.name(), "", At.File, At.Line,
-                                                        type(T), Global.hasLocalLinkage()));
+  llvm::DIScope *Scope =
+      Scopes.empty() ? static_cast<llvm::DIScope *>(CompileUnit) : Scopes.front();
+  Global.addDebugInfo(DI.createGlobalVariableExpression(
+      Scope, Variable.name(), "", At.File, At.Line, type(T), Global.hasLocalLinkage()));
 }
 
 } // namespace sysu::irgen

@@ -79,7 +79,8 @@ DIType *DebugInfo::arrayType(const ArrayType &Array) {
     Ranges.push_back(Bound ? DI.getOrCreateSubrange(0, Bound)
                            : DI.getOrCreateSubrange(0, Fixed ? Fixed->Size : -1));
   }
-  return DI.createArrayType(8 * Graph.sizeOf(&Array), 0, type(Element), DI.getOrCreateArray(Ranges));
+  return DI.createArrayType(8 * Graph.sizeOf(&Array), 0, type(Element),
+                            DI.getOrCreateArray(Ranges));
 }
 
 llvm::DISubroutineType *DebugInfo::functionType(const FunctionType &Function) {
@@ -125,13 +126,12 @@ DIType *DebugInfo::recordType(const RecordDecl &Record, const Type &Key) {
     auto [File, Line, Column] = positionOf(Field->Loc);
     uint64_t Bits = 8 * Graph.sizeOf(Field->Ty), Offset = Field->BitOffset;
     DIType *Ty = type(Field->Ty);
-    Members.push_back(Field->isBitField()
-                          ? DI.createBitFieldMemberType(Whole, Field->name(), File, Line,
-                                                        Field->Width, Offset,
-                                                        llvm::alignDown(Offset, Bits),
-                                                        DINode::FlagZero, Ty)
-                          : DI.createMemberType(Whole, Field->name(), File, Line, Bits, 0, Offset,
-                                                DINode::FlagZero, Ty));
+    Members.push_back(
+        Field->isBitField()
+            ? DI.createBitFieldMemberType(Whole, Field->name(), File, Line, Field->Width, Offset,
+                                          llvm::alignDown(Offset, Bits), DINode::FlagZero, Ty)
+            : DI.createMemberType(Whole, Field->name(), File, Line, Bits, 0, Offset,
+                                  DINode::FlagZero, Ty));
   }
   DI.replaceArrays(Whole, DI.getOrCreateArray(Members));
   return Whole;

@@ -74,7 +74,8 @@ Value *FunctionLowering::value(const Expr &E) {
   case StmtKind::MaterializeTemporaryExpr:
     return read(E);
   case StmtKind::InitListExpr:
-    if (ArrayRef<Expr *> Parts = cast<InitListExpr>(E).Inits; E.Ty->isComplex() && Parts.size() == 2) {
+    if (ArrayRef<Expr *> Parts = cast<InitListExpr>(E).Inits;
+        E.Ty->isComplex() && Parts.size() == 2) {
       Value *Real = value(*Parts[0]);
       return B.pair(Real, value(*Parts[1]));
     }
@@ -89,7 +90,7 @@ Value *FunctionLowering::value(const Expr &E) {
 #define STMT(NAME) case StmtKind::NAME:
 #define EXPR(NAME)
 #include "asg/Nodes.def"
-    break;
+  break;
   }
   llvm_unreachable("a statement is not an expression");
 }
@@ -163,7 +164,8 @@ Value *FunctionLowering::conversion(const CastExpr &E) {
 
 /// Each constant is evaluated once, however often it is read.
 Value *FunctionLowering::namedConstant(const CastExpr &Read) {
-  auto [Entry, IsNew] = Unit.NamedConstants.try_emplace(cast<DeclRefExpr>(Read.Operand)->Declaration);
+  auto [Entry, IsNew] =
+      Unit.NamedConstants.try_emplace(cast<DeclRefExpr>(Read.Operand)->Declaration);
   if (IsNew)
     Entry->second = dyn_cast_if_present<llvm::ConstantData>(folded(Read));
   return Entry->second;
@@ -258,7 +260,8 @@ Value *FunctionLowering::increment(const UnaryOperator &E) {
     T = Graph.intType();
   QualType StepType = T->isPointer() ? Graph.intType() : T;
   TypedValue One{convert({B.getInt32(1), Graph.intType()}, StepType), StepType};
-  Modification Done = modify(Target, {isIncrement(E.Op) ? BinaryOp::Add : BinaryOp::Sub, One, T, T});
+  Modification Done =
+      modify(Target, {isIncrement(E.Op) ? BinaryOp::Add : BinaryOp::Sub, One, T, T});
   return isPostfix(E.Op) ? Done.Old : Done.New;
 }
 
@@ -290,9 +293,9 @@ Value *FunctionLowering::offsetOf(const OffsetOfExpr &E) {
   QualType T = E.Base;
   for (const OffsetOfStep &Step : E.Path) {
     T = Step.Field ? Step.Field->Ty : Graph.elementOf(T);
-    Offset = B.CreateAdd(Offset, Step.Field ? B.getInt64(Step.Field->BitOffset / 8)
-                                            : B.CreateMul(asIndex(typed(*Step.Index)),
-                                                          B.getInt64(Graph.sizeOf(T))));
+    Offset = B.CreateAdd(
+        Offset, Step.Field ? B.getInt64(Step.Field->BitOffset / 8)
+                           : B.CreateMul(asIndex(typed(*Step.Index)), B.getInt64(Graph.sizeOf(T))));
   }
   return Offset;
 }

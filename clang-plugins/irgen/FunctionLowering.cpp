@@ -74,7 +74,8 @@ void FunctionLowering::bindParameters() {
   }
 }
 
-/// The operand of `ret`, or null. A missing value is zero: `main` needs that, and it harms no other.
+/// The operand of `ret`, or null. A missing value is zero: `main` needs that, and it harms no
+/// other.
 Value *FunctionLowering::resultOf(Value *V) {
   llvm::Type *Returned = F.getReturnType();
   if (Returned->isVoidTy())

@@ -66,7 +66,8 @@ void FunctionLowering::initialise(const Place &P, const Expr &Init) {
   Census Parts;
   Parts.count(Graph, E);
   uint64_t Size = Graph.sizeOf(P.Ty);
-  if (Parts.Stores > FewStores && Parts.Bytes >= Size / SparsestCopy && !findNonConstant(Graph, E)) {
+  if (Parts.Stores > FewStores && Parts.Bytes >= Size / SparsestCopy &&
+      !findNonConstant(Graph, E)) {
     Constant *Data = ConstantLowering(Unit, this).object(E, P.Ty);
     return B.copy(P.At, Unit.constantData(Data, P.At.Alignment, ".init"), Size, P.Ty.isVolatile());
   }
@@ -154,7 +155,8 @@ void FunctionLowering::fillString(const Place &P, const StringLiteral &Literal, 
   if (Copied) {
     QualType Exact = Graph.constantArray(Graph.elementOf(P.Ty), Units);
     Constant *Text = ConstantLowering(Unit).object(Literal, Exact);
-    B.copy(P.At, Unit.constantData(Text, Align(Literal.UnitSize), ".str"), Copied, P.Ty.isVolatile());
+    B.copy(P.At, Unit.constantData(Text, Align(Literal.UnitSize), ".str"), Copied,
+           P.Ty.isVolatile());
   }
   if (!IsZeroed && Copied < Size)
     B.zero(B.offset(P.At, Copied), Size - Copied, P.Ty.isVolatile());

@@ -51,9 +51,8 @@ Value *FunctionLowering::inRegister(TypedValue Operand) {
 }
 
 /// Reports a constraint that is wrong, or wrong for its operand.
-std::optional<AsmConstraint> FunctionLowering::constraintOf(const GCCAsmStmt &S,
-                                                            const AsmOperand &Operand,
-                                                            bool IsOutput) {
+std::optional<AsmConstraint>
+FunctionLowering::constraintOf(const GCCAsmStmt &S, const AsmOperand &Operand, bool IsOutput) {
   std::optional<AsmConstraint> C = AsmConstraint::parse(Operand, S, Graph.Machine.arch());
   if (!C || C->IsWritten != IsOutput) {
     Unit.Diags.report(Operand.Value->Loc, diag::err_irgen_asm_constraint)
@@ -196,11 +195,13 @@ void FunctionLowering::inlineAsm(const GCCAsmStmt &S) {
   for (size_t I = 0; I != S.Labels.size(); ++I)
     Exits.push_back(B.newBlock("asm.goto"));
   BasicBlock *Next = Exits.empty() ? nullptr : B.newBlock("asm.next");
-  llvm::CallBase *Run = Next ? cast<llvm::CallBase>(B.CreateCallBr(Code, Next, Exits, Call.Arguments))
-                             : B.CreateCall(Code, Call.Arguments);
+  llvm::CallBase *Run =
+      Next ? cast<llvm::CallBase>(B.CreateCallBr(Code, Next, Exits, Call.Arguments))
+           : B.CreateCall(Code, Call.Arguments);
   Run->addFnAttr(llvm::Attribute::NoUnwind);
   for (auto [Index, Object] : Call.Objects)
-    Run->addParamAttr(Index, llvm::Attribute::get(B.getContext(), llvm::Attribute::ElementType, Object));
+    Run->addParamAttr(Index,
+                      llvm::Attribute::get(B.getContext(), llvm::Attribute::ElementType, Object));
   addSourceLocation(*Run, S.Range.Begin);
   if (Next) {
     B.leaveBlock();

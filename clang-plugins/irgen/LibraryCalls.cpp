@@ -44,13 +44,15 @@ Value *FunctionLowering::mathIntrinsic(StringRef Name, QualType Result,
   if (First.Ty->isComplex()) {
     if (Name == "conj" && isSameUnqualifiedType(Result, First.Ty))
       return conjugate(First);
-    bool IsPart = (Name == "creal" || Name == "cimag") && isSameUnqualifiedType(Result, partOf(First.Ty));
+    bool IsPart =
+        (Name == "creal" || Name == "cimag") && isSameUnqualifiedType(Result, partOf(First.Ty));
     return IsPart ? B.part(First.V, Name == "cimag") : nullptr;
   }
   intrinsic::ID ID = exactMath(Name, Arguments.size());
   if (Name == "sqrt" && Arguments.size() == 1 && Unit.Language.FastMath)
     ID = intrinsic::sqrt;
-  if (!ID || !llvm::all_of(Arguments, [&](TypedValue A) { return isSameUnqualifiedType(A.Ty, Result); }))
+  if (!ID ||
+      !llvm::all_of(Arguments, [&](TypedValue A) { return isSameUnqualifiedType(A.Ty, Result); }))
     return nullptr;
   return B.CreateIntrinsic(ID, {First.V->getType()},
                            llvm::map_to_vector(Arguments, [](TypedValue A) { return A.V; }));

@@ -162,8 +162,8 @@ Address ModuleLowering::addressOfLiteral(const Expr &Literal) {
 std::unique_ptr<llvm::Module> sysu::generateIR(asg::Context &Graph, const IRGenOptions &Options,
                                                llvm::LLVMContext &LLVM, DiagnosticEngine &Diags) {
   const SourceManager &Sources = Graph.Sources;
-  auto M = std::make_unique<llvm::Module>(Sources.hasFiles() ? Sources.name(Sources.mainFile()) : "",
-                                          LLVM);
+  auto M = std::make_unique<llvm::Module>(
+      Sources.hasFiles() ? Sources.name(Sources.mainFile()) : "", LLVM);
   llvm::Triple Triple(Graph.Machine.triple());
   M->setDataLayout(Triple.computeDataLayout(irgen::abiName(Graph.Machine)));
   M->setTargetTriple(Triple);

@@ -1,6 +1,7 @@
 // The lowering of a translation unit: its symbols, and what its functions share.
 //
-// A definition that other files can see is always lowered. Any other waits until live code names it.
+// A definition that other files can see is always lowered. Any other waits until live code names
+// it.
 
 #pragma once
 

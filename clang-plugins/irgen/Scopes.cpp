@@ -112,7 +112,8 @@ void FunctionLowering::finishGotos() {
                                             [](const Label &L) { return L.HasAddress; });
   for (const PendingGoto &Goto : PendingGotos) {
     if (!Goto.Target) {
-      if (llvm::any_of(Computable, [&](const Label &L) { return L.Cleanups != Goto.From.Cleanups; }))
+      if (llvm::any_of(Computable,
+                       [&](const Label &L) { return L.Cleanups != Goto.From.Cleanups; }))
         unsupported(Goto.Loc, "a computed goto across a variable length array or a cleanup");
       continue;
     }

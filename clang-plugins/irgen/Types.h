@@ -1,5 +1,6 @@
 // The LLVM type of each C type. Sizes and offsets are the graph's, and every access states its own
-// alignment, so an LLVM type only has to have the right size and put its fields in the right places.
+// alignment, so an LLVM type only has to have the right size and put its fields in the right
+// places.
 
 #pragma once
 

@@ -63,9 +63,7 @@ inline SmallVector<QualType, 8> typesOf(ArrayRef<TypedValue> Values) {
   return llvm::map_to_vector<8>(Values, [](TypedValue Each) { return Each.Ty; });
 }
 
-inline QualType withoutAtomic(QualType T) {
-  return T->isAtomic() ? T->as<AtomicType>()->Value : T;
-}
+inline QualType withoutAtomic(QualType T) { return T->isAtomic() ? T->as<AtomicType>()->Value : T; }
 
 /// Whether the values of \p T stay in memory.
 inline bool isAggregate(QualType T) { return withoutAtomic(T)->isRecord() || T->isArray(); }

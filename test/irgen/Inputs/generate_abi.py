@@ -75,7 +75,9 @@ class Program:
             count = self.random.randint(1 if self.portable else 0, 3)
             suffix, paths = f"[{count}]", [f".{name}[{i}]" for i in range(count)]
         if self.chance(0.06):
-            suffix += self.random.choice([" __attribute__((packed))", " __attribute__((aligned(8)))"])
+            suffix += self.random.choice(
+                [" __attribute__((packed))", " __attribute__((aligned(8)))"]
+            )
         leaves = [(path + rest, base, bits) for path in paths for rest, base, bits in inner.leaves]
         return f"{inner.name} {name}{suffix};", Type(inner.name, leaves)
 
@@ -173,7 +175,9 @@ def define(of: Type, name: str, values: list[tuple[str, str]]) -> str:
 
 
 def check(name: str, values: list[tuple[str, str]]) -> str:
-    return "\n".join(f'if ({name}{path} != {value}) fail("{name}{path}");' for path, value in values)
+    return "\n".join(
+        f'if ({name}{path} != {value}) fail("{name}{path}");' for path, value in values
+    )
 
 
 def main() -> None:
