@@ -14,3 +14,5 @@ add_subdirectory(clang-plugins)
 add_subdirectory(llvm-passes)
 add_subdirectory(utils)
 add_subdirectory(test)
+
+include(SysuInstall)

@@ -1,8 +1,8 @@
 """The regression suites: `lit test`, `lit .` or `lit FILE`. They write only in the build folder."""
 
 import os
+import runpy
 import shutil
-import sys
 from pathlib import Path
 
 import lit.formats
@@ -17,16 +17,13 @@ config.name = "sysu"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.test_source_root = str(root)
 config.test_exec_root = str(build / "lit")
-config.suffixes = [".c", ".cpp", ".sy", ".ll", ".test"]
 config.excludes = [entry.name for entry in root.iterdir() if entry.name != "test"]
-config.environment["PATH"] = os.pathsep.join([str(build / "bin"), llvm_bin, os.environ["PATH"]])
-config.environment["LD_LIBRARY_PATH"] = str(build / "lib")
-config.substitutions += [
-    ("%sysu-opt", f"opt -load-pass-plugin={build}/lib/libSysuOpt.so"),
-    ("%lib", str(build / "lib")),
-    ("%root", str(root)),
-    ("%python", sys.executable),
-]
+runpy.run_path(str(root / "utils/sysu_lit.py"))["configure"](config, build, llvm_bin)
+config.substitutions.append(("%root", str(root)))
+
+if corpus := lit_config.params.get("corpus"):
+    config.available_features.add("corpus")
+    config.substitutions.append(("%corpus", str(Path(corpus).resolve())))
 
 # For `REQUIRES:`. A test that needs a tool which is missing is skipped.
 for tool in ["chromium", "cmake", "csmith", "dot", "gcc", "gdb", "make"]:

@@ -12,3 +12,9 @@ add_custom_target(check
   COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}"
   COMMAND ${lit}
   USES_TERMINAL VERBATIM)
+
+# The manual's examples are held to the same warnings and linters as the rest.
+set(examples "${PROJECT_SOURCE_DIR}/docs/examples/extending")
+add_library(sysuExamples OBJECT "${examples}/Doubling.cpp" "${examples}/ListCalls.cpp")
+target_link_libraries(sysuExamples PRIVATE sysuParse sysuPP)
+target_precompile_headers(sysuExamples REUSE_FROM sysuPchIR)

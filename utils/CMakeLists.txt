@@ -5,6 +5,7 @@ add_subdirectory(runtime)
 add_subdirectory(explorer)
 add_subdirectory(driver)
 add_subdirectory(sysu-check)
+add_subdirectory(fuzz)
 
 sysu_program(sysu-lex USES sysuDriverTokens LLVM Option SOURCES sysu-lex.cpp)
 sysu_program(sysu-parse USES sysuDriverTree LLVM Option SOURCES sysu-parse.cpp)

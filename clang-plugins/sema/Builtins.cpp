@@ -64,6 +64,14 @@ FunctionDecl *Sema::implicitFunction(Identifier &Name, SourceLocation Loc, QualT
   return Implicit;
 }
 
+QualType Sema::assumedType(const Identifier &Name) {
+  // Taken as an `int`, the pointer that `malloc` or `strchr` returns would be cut in half.
+  BuiltinID ID = findBuiltin(("__builtin_" + Name.name()).str());
+  if (infoOf(ID).Kind == BuiltinInfo::Library || ID == BuiltinID::Alloca)
+    return readSignature(Ctx, infoOf(ID).Signature);
+  return Ctx.functionWithoutPrototype(Ctx.intType());
+}
+
 FunctionDecl *Sema::findBuiltinFunction(Identifier &Name, SourceLocation Loc) {
   if (FunctionDecl *Known = Builtins.lookup(&Name))
     return Known;

@@ -174,8 +174,7 @@ Decl *Sema::undeclaredName(Identifier &Name, SourceLocation Loc, bool IsCalled) 
 
   Decl *Hidden = findLinked(Name);
   if (!Hidden)
-    Hidden = BlockExterns[&Name] =
-        implicitFunction(Name, Loc, Ctx.functionWithoutPrototype(Ctx.intType()));
+    Hidden = BlockExterns[&Name] = implicitFunction(Name, Loc, assumedType(Name));
   if (Names.depth() && OpenTags.empty())
     Names.bind(*Hidden);
   return Hidden;

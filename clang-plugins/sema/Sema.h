@@ -343,6 +343,8 @@ private:
 
   // Primary.cpp, Builtins.cpp
   FunctionDecl *implicitFunction(Identifier &Name, SourceLocation Loc, QualType T);
+  /// The type of a function that is called without a declaration.
+  QualType assumedType(const Identifier &Name);
   FunctionDecl *findBuiltinFunction(Identifier &Name, SourceLocation Loc);
   Decl *undeclaredName(Identifier &Name, SourceLocation Loc, bool IsCalled);
   void markUse(Decl &D, SourceLocation Loc);

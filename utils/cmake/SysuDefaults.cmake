@@ -17,4 +17,5 @@ endif()
 
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release or RelWithDebInfo")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of a Release build")
+option(SYSU_SANITIZE "Build under AddressSanitizer and UBSan, with the fuzzers; needs Clang" OFF)
 option(SYSU_WERROR "Treat compiler warnings as errors" OFF)

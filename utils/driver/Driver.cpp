@@ -7,6 +7,8 @@
 #include "driver/Process.h"
 #include "driver/Toolchain.h"
 
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/thread.h"
 
@@ -25,6 +27,8 @@ public:
         IsDryRun(Args.hasArg(OPT_dry_run)) {}
 
   Expected<int> run() {
+    if (Args.hasArg(OPT_print_plugins))
+      return printPlugins();
     if (Args.hasArg(OPT_ToolchainQuery))
       return exitCode(Tools.answerQueries());
     if (Args.hasArg(OPT_v, OPT_dry_run)) {
@@ -54,6 +58,20 @@ public:
 
 private:
   static Expected<int> exitCode(Error E) { return E ? Expected<int>(std::move(E)) : 0; }
+
+  int printPlugins() const {
+    std::string Clang = Tools.clang().front();
+    auto PrintLine = [](const Twine &Program, const Twine &Load, StringRef Rest) {
+      sys::printArg(outs(), Program.str(), /*Quote=*/false);
+      sys::printArg(outs() << ' ', Load.str(), /*Quote=*/false);
+      outs() << ' ' << Rest << '\n';
+    };
+    PrintLine(Clang, "-fplugin=" + installedPath("lib/libSysuAst.so"), "-fsyntax-only FILE.c");
+    PrintLine(sys::path::parent_path(Clang) + "/opt",
+              "-load-pass-plugin=" + installedPath("lib/libSysuOpt.so"),
+              "-passes=sysu-opt -S FILE.ll");
+    return 0;
+  }
 
   static void showJobs(ArrayRef<Job> Jobs) {
     for (const Job &J : Jobs)

@@ -97,6 +97,7 @@ let Visibility = [ForCC] in {
     def S : F<"S", "Stop at assembly; with -emit-llvm, at LLVM IR">;
     def c : F<"c", "Stop at an object file; with -emit-llvm, at bitcode">;
     def emit_llvm : F<"emit-llvm">;
+    def print_plugins : Long<"print-plugins", "Show the commands that load the two plugins">;
     def source_lines : Long<"source-lines", "Show source lines beside three-address code">;
     def run : Long<"run", "Compile and run; the program's arguments follow --">;
     def interpret : Long<"interpret", "Run the three-address code, checking every access">;

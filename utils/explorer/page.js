@@ -223,7 +223,7 @@ class SourceView extends RowsView {
 class PassesView extends RowsView {
   constructor(...options) {
     super(...options);
-    const steps = element("select");
+    const steps = (this.steps = element("select"));
     steps.ariaLabel = "Go to a pass";
     this.texts.forEach((text, index) => {
       if (text[0] === "@") steps.append(new Option(`${steps.length + 1}. ${text.slice(1)}`, index));
@@ -233,6 +233,13 @@ class PassesView extends RowsView {
       this.box.scrollTop = this.cursor * ROW_HEIGHT;
     });
     if (steps.length) this.parts.unshift(steps);
+  }
+
+  /** The list of passes names the one at the top of the view. */
+  draw() {
+    super.draw();
+    const top = this.box.scrollTop / ROW_HEIGHT;
+    this.steps.selectedIndex = [...this.steps].findLastIndex((step) => step.value <= top + 1);
   }
 
   fill(row, index) {
@@ -289,6 +296,8 @@ class GraphView extends View {
     }
     const svg = new DOMParser().parseFromString(graph.svg, "image/svg+xml").documentElement;
     const nodes = new Map([...svg.querySelectorAll(".node")].map((node) => [node.querySelector("title").textContent, node]));
+    // Graphviz measures in points; as pixels, its text is the size of the other panes'.
+    for (const side of ["width", "height"]) svg.setAttribute(side, 1.05 * parseFloat(svg.getAttribute(side)));
     for (const title of svg.querySelectorAll("title")) title.remove();
     this.items.forEach((item, index) => {
       const node = item.graphIndex === graphIndex && nodes.get(`f0b${item.block + 1}`);

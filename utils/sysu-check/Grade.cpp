@@ -74,7 +74,7 @@ public:
   void run() {
     std::vector<thread> Workers;
     for (unsigned Count = hardware_concurrency(Jobs).compute_thread_count(); Count; --Count)
-      Workers.emplace_back(std::optional(driver::CompilerStackSize), [this] { prepareCases(); });
+      Workers.emplace_back(std::optional(driver::compilerStackSize()), [this] { prepareCases(); });
     for (thread &Worker : Workers)
       Worker.join();
     for (auto [Entry, Timed] : zip_equal(Cases, Waiting))

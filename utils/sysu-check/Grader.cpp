@@ -201,7 +201,7 @@ Error Grader::prepare() {
     return E;
   std::string Name = (sys::path::filename(C.Stem) + ".sysu.c").str();
   Preprocessed = Files.path(Name);
-  std::vector<std::string> Arguments = {"-E", "-xc", "-isystem", driver::installedPath("include"),
+  std::vector<std::string> Arguments = {"-E", "-xc", "-idirafter", driver::installedPath("include"),
                                         C.Source};
   if (StringRef(C.Source).ends_with(".sy"))
     Arguments.insert(Arguments.end(), {"-include", "sysy/prelude.h"});

@@ -38,7 +38,7 @@ int main(int argc, char **argv) {
     return Trouble;
 
   Verdict Code = Trouble;
-  thread(std::optional(driver::CompilerStackSize), [&] {
+  thread(std::optional(driver::compilerStackSize()), [&] {
     driver::report(dispatch(Words.drop_front(std::min(Own + 1, Words.size()))).moveInto(Code),
                    errs());
   }).join();
