@@ -8,6 +8,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -20,10 +21,14 @@ namespace {
 
 constexpr int ColdBudget = 4;
 constexpr int SizeBudget = 8;
-constexpr int PlainBudget = 60;
-constexpr int HintedBudget = 100;
-constexpr int BudgetPerLoopLevel = 70;
+constexpr int PlainBudget = 40;
+constexpr int HintedBudget = 70;
+constexpr int BudgetPerLoopLevel = 80;
 constexpr unsigned RewardedLoopLevels = 3;
+constexpr unsigned MaxTightLoopBlocks = 16;
+/// A caller of this size has half the budget, and one past the maximum takes only bodies that are
+/// no larger than their calls.
+constexpr int LargeCallerSize = 1000, MaxCallerSize = 6000;
 /// The only call of a local function moves its body and copies nothing.
 constexpr int OnlyCallBudget = 3000;
 
@@ -120,8 +125,14 @@ bool isCold(const CallBase &Call) {
 
 } // namespace
 
-int sysu::inlineBudget(const CallBase &Call, unsigned LoopDepth) {
+unsigned sysu::tightLoopDepth(const Loop *L) {
+  return L && L->getNumBlocks() <= MaxTightLoopBlocks ? L->getLoopDepth() : 0;
+}
+
+int sysu::inlineBudget(const CallBase &Call, unsigned TightLoopDepth, int CallerSize) {
   const Function &Callee = *Call.getCalledFunction();
+  if (CallerSize > MaxCallerSize)
+    return 0;
   if (Callee.hasLocalLinkage() && Callee.hasOneUse())
     return OnlyCallBudget;
   if (isCold(Call))
@@ -129,7 +140,8 @@ int sysu::inlineBudget(const CallBase &Call, unsigned LoopDepth) {
   if (Call.getCaller()->hasOptSize())
     return SizeBudget;
   int Budget = Callee.hasFnAttribute(Attribute::InlineHint) ? HintedBudget : PlainBudget;
-  return Budget + BudgetPerLoopLevel * static_cast<int>(std::min(LoopDepth, RewardedLoopLevels));
+  Budget += BudgetPerLoopLevel * static_cast<int>(std::min(TightLoopDepth, RewardedLoopLevels));
+  return CallerSize > LargeCallerSize ? Budget / 2 : Budget;
 }
 
 std::optional<int> sysu::inlineGrowth(CallBase &Call, const TargetTransformInfo &TTI, int Budget) {

@@ -6,13 +6,17 @@
 
 namespace llvm {
 class CallBase;
+class Loop;
 class TargetTransformInfo;
 } // namespace llvm
 
 namespace sysu {
 
+/// The depth of \p L if it is small enough for one call to matter to its speed, and else 0.
+unsigned tightLoopDepth(const llvm::Loop *L);
+
 /// The growth, in instructions, that inlining \p Call is worth.
-int inlineBudget(const llvm::CallBase &Call, unsigned LoopDepth);
+int inlineBudget(const llvm::CallBase &Call, unsigned TightLoopDepth, int CallerSize);
 
 /// The instructions that the caller gains when \p Call is inlined and simplified, or nothing as
 /// soon as they exceed \p Budget.

@@ -30,8 +30,6 @@ namespace {
 
 constexpr const char *PassName = "sysu-inline";
 
-/// Past this many instructions a caller takes only bodies that are no larger than their calls.
-constexpr int MaxCallerSize = 6000;
 /// A frame larger than this is not moved into a caller, which may be recursive or seldom need it.
 constexpr uint64_t MaxSharedFrameBytes = 1024;
 
@@ -100,7 +98,7 @@ private:
     std::map<unsigned, SmallVector<Instruction *>> ByDepth;
     for (Instruction &I : instructions(Caller))
       if (callsDefinition(&I))
-        ByDepth[FAM.getResult<LoopAnalysis>(Caller).getLoopDepth(I.getParent())].push_back(&I);
+        ByDepth[tightLoopDepth(FAM.getResult<LoopAnalysis>(Caller)[I.getParent()])].push_back(&I);
     for (auto &[Depth, Calls] : reverse(ByDepth))
       for (Instruction *Call : reverse(Calls))
         Sites.push_back({Call, Depth, nullptr});
@@ -146,9 +144,8 @@ private:
     if (auto Decided = getAttributeBasedInliningDecision(Call, &Callee, TTI, GetTLI))
       return Decided->isSuccess() ? nullptr : Decided->getFailureReason();
 
-    int Budget = CallerSize > MaxCallerSize ? 0 : inlineBudget(Call, S.LoopDepth);
-    if (!inlineGrowth(Call, TTI, Budget))
-      return CallerSize > MaxCallerSize ? "the caller is too large" : "it is too large";
+    if (!inlineGrowth(Call, TTI, inlineBudget(Call, S.LoopDepth, CallerSize)))
+      return "it is too large for this call";
     const BodyFacts &Body = Bodies.try_emplace(&Callee, Callee).first->second;
     if (Body.Obstacle)
       return Body.Obstacle;

@@ -98,7 +98,7 @@ bool isClosed(Module &M, const Function &Main) {
     if (F.isDeclaration())
       return !F.hasFnAttribute(Attribute::ReturnsTwice) && F.getName() != "swapcontext" &&
              F.getIntrinsicID() != Intrinsic::eh_sjlj_setjmp;
-    return &F == &Main || allCallsOf(F);
+    return &F == &Main || F.hasAvailableExternallyLinkage() || allCallsOf(F);
   });
 }
 

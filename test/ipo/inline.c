@@ -19,7 +19,7 @@ int small(int x) { return twice(x); }
 
 // CHECK-LABEL: define {{.*}} @too_large(
 // CHECK: call i32 @middling
-// WHY-DAG: middling is not inlined: it is too large
+// WHY-DAG: middling is not inlined: it is too large for this call
 int too_large(int x) { return middling(x); }
 
 // CHECK-LABEL: define {{.*}} @worth_it_in_a_loop(

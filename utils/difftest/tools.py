@@ -54,5 +54,5 @@ class Tools:
         return [str(self.llvm_bin / tool), *arguments]
 
     def execute(self, module: str) -> list[str]:
-        """At -O0 the back end is quick and does not optimise; lli's default JIT ignores that level."""
+        """At -O0 the back end is quick and does not optimise; the default JIT ignores -O0."""
         return self.llvm("lli", "-jit-kind=mcjit", "-O0", module)
