@@ -7,6 +7,7 @@
 
 #include "irgen/Builder.h"
 #include "irgen/ModuleLowering.h"
+#include "irgen/Scopes.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -26,43 +27,6 @@ public:
   Constant *addressOfLabel(const LabelDecl &Target);
 
 private:
-  /// What must happen on every way out of a scope. Those in force form a chain, innermost first.
-  struct Cleanup {
-    const Cleanup *Outer;
-    /// Frees a variable array.
-    Value *SavedStack;
-    /// Or has a `cleanup` attribute.
-    const VarDecl *Variable;
-  };
-  struct Destination {
-    BasicBlock *Block = nullptr;
-    const Cleanup *Cleanups = nullptr;
-  };
-  struct Label : Destination {
-    bool HasAddress = false;
-  };
-  /// A jump out of cleanups, finished once its label is known.
-  struct PendingGoto {
-    Destination From;
-    /// Null for a computed one.
-    const LabelDecl *Target;
-    SourceLocation Loc;
-    llvm::DebugLoc DebugLoc;
-  };
-  struct Lifetime {
-    llvm::CallInst *Start;
-    unsigned Depth;
-  };
-  struct CaseRange {
-    llvm::APInt Low, Span;
-    BasicBlock *Block;
-  };
-  struct Switch {
-    llvm::SwitchInst *Dispatch;
-    unsigned Depth;
-    BasicBlock *Default = nullptr, *LastCase = nullptr;
-    SmallVector<CaseRange, 0> WideRanges = {};
-  };
   struct Modification {
     Value *Old, *New;
   };

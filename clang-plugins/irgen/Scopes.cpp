@@ -8,7 +8,7 @@
 
 namespace sysu::irgen {
 
-const FunctionLowering::Cleanup *FunctionLowering::openScope(SourceLocation Loc) {
+const Cleanup *FunctionLowering::openScope(SourceLocation Loc) {
   ++ScopeDepth;
   if (Debug)
     Debug->openBlock(Loc);
@@ -61,7 +61,7 @@ void FunctionLowering::leaveFor(Destination To, const Stmt &Jump) {
   B.jump(To.Block);
 }
 
-FunctionLowering::Label &FunctionLowering::labelOf(const LabelDecl &D) {
+Label &FunctionLowering::labelOf(const LabelDecl &D) {
   Label &Known = Labels[&D];
   if (!Known.Block)
     Known.Block = B.newBlock(D.name());
