@@ -8,10 +8,18 @@
 
 namespace sysu {
 
+using FunctionPassBody = llvm::PreservedAnalyses(llvm::Function &, llvm::FunctionAnalysisManager &);
+
+/// Runs \p Body, unless it found nothing more to do in \p F and \p F has not changed since.
+llvm::PreservedAnalyses runUnlessSettled(FunctionPassBody &Body, llvm::Function &F,
+                                         llvm::FunctionAnalysisManager &AM);
+
 #define FUNCTION_PASS(NAME, ID, SUMMARY)                                                           \
-  llvm::PreservedAnalyses run##ID(llvm::Function &, llvm::FunctionAnalysisManager &);              \
+  FunctionPassBody run##ID;                                                                        \
   struct ID##Pass : llvm::PassInfoMixin<ID##Pass> {                                                \
-    static constexpr auto run = run##ID;                                                           \
+    llvm::PreservedAnalyses run(llvm::Function &F, llvm::FunctionAnalysisManager &AM) {            \
+      return runUnlessSettled(run##ID, F, AM);                                                     \
+    }                                                                                              \
   };
 #define CGSCC_PASS(NAME, ID, SUMMARY)                                                              \
   llvm::PreservedAnalyses run##ID(llvm::LazyCallGraph::SCC &, llvm::CGSCCAnalysisManager &,        \

@@ -18,4 +18,7 @@ inline llvm::PreservedAnalyses preservedCFG(bool Changed) {
   return Preserved;
 }
 
+/// Adds that the pass would do nothing if it ran again at once.
+llvm::PreservedAnalyses settled(llvm::PreservedAnalyses Preserved);
+
 } // namespace sysu

@@ -2,20 +2,34 @@
 
 #include "scalar/Blocks.h"
 
-#include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 
 using namespace llvm;
 using namespace sysu;
 
-BlockOrder::BlockOrder(Function &F) : Blocks(post_order(&F)) {
+BlockOrder::BlockOrder(Function &F) : Places(F.getMaxBlockNumber()) {
+  SmallVector<std::pair<BasicBlock *, succ_range>, 32> Path;
+  auto Enter = [&](BasicBlock *BB) {
+    Place &P = Places[BB->getNumber()];
+    if (!std::exchange(P.IsSeen, true))
+      Path.emplace_back(BB, successors(BB));
+    else if (P.Rank == 0)
+      P.IsHeader = true;
+  };
+  for (Enter(&F.getEntryBlock()); !Path.empty();) {
+    auto &[BB, Successors] = Path.back();
+    if (Successors.empty()) {
+      Blocks.push_back(BB);
+      Places[BB->getNumber()].Rank = Blocks.size();
+      Path.pop_back();
+    } else {
+      Enter(*std::exchange(Successors, drop_begin(Successors)).begin());
+    }
+  }
   std::reverse(Blocks.begin(), Blocks.end());
-  Position.reserve(Blocks.size());
-  for (auto [Index, BB] : enumerate(Blocks))
-    Position[BB] = Index;
 }
 
 SmallVector<BasicBlock *> BlockOrder::inDominatorOrder(const DominatorTree &DT) const {
@@ -26,15 +40,9 @@ SmallVector<BasicBlock *> BlockOrder::inDominatorOrder(const DominatorTree &DT) 
     for (DomTreeNode *Child : DT.getNode(Order.back())->children())
       Stack.push_back(Child->getBlock());
     sort(drop_begin(Stack, Older),
-         [&](BasicBlock *A, BasicBlock *B) { return Position.lookup(A) > Position.lookup(B); });
+         [&](BasicBlock *A, BasicBlock *B) { return placeOf(A).Rank < placeOf(B).Rank; });
   }
   return Order;
-}
-
-SmallPtrSet<const BasicBlock *, 16> sysu::loopHeaders(const Function &F) {
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  FindFunctionBackedges(F, BackEdges);
-  return {from_range, make_second_range(BackEdges)};
 }
 
 BranchInst *sysu::twoWayBranch(BasicBlock &BB) {

@@ -2,8 +2,7 @@
 
 #pragma once
 
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/Instructions.h"
 
 namespace llvm {
@@ -20,24 +19,32 @@ public:
 
   auto begin() const { return Blocks.begin(); }
   auto end() const { return Blocks.end(); }
-  bool isReachable(const llvm::BasicBlock *BB) const { return Position.contains(BB); }
+  bool isReachable(const llvm::BasicBlock *BB) const { return placeOf(BB).Rank != 0; }
+  bool isLoopHeader(const llvm::BasicBlock *BB) const { return placeOf(BB).IsHeader; }
   bool isBackEdge(const llvm::BasicBlock *From, const llvm::BasicBlock *To) const {
-    return Position.lookup(From) >= Position.lookup(To);
+    return placeOf(From).Rank <= placeOf(To).Rank;
   }
   bool isForwardEdge(const llvm::BasicBlock *From, const llvm::BasicBlock *To) const {
     return isReachable(From) && !isBackEdge(From, To);
   }
 
-  /// The same blocks in a preorder of \p DT in which a join still follows the branches that it joins.
+  /// The same blocks in a preorder of \p DT in which a join still follows the branches that it
+  /// joins.
   llvm::SmallVector<llvm::BasicBlock *> inDominatorOrder(const llvm::DominatorTree &DT) const;
 
 private:
-  llvm::SmallVector<llvm::BasicBlock *> Blocks;
-  llvm::DenseMap<const llvm::BasicBlock *, unsigned> Position;
-};
+  struct Place {
+    /// The block's number in post-order, from 1.
+    unsigned Rank = 0;
+    bool IsSeen = false, IsHeader = false;
+  };
+  Place placeOf(const llvm::BasicBlock *BB) const {
+    return BB->getNumber() < Places.size() ? Places[BB->getNumber()] : Place();
+  }
 
-/// The targets of back edges.
-llvm::SmallPtrSet<const llvm::BasicBlock *, 16> loopHeaders(const llvm::Function &F);
+  llvm::SmallVector<llvm::BasicBlock *, 32> Blocks;
+  llvm::SmallVector<Place, 32> Places;
+};
 
 /// The terminator of \p BB, if it is a branch with a condition and two different targets.
 llvm::BranchInst *twoWayBranch(llvm::BasicBlock &BB);

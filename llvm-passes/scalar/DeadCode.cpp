@@ -8,8 +8,8 @@
 
 #include "Preserved.h"
 #include "Remarks.h"
+#include "scalar/Blocks.h"
 
-#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/IteratedDominanceFrontier.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -79,10 +79,10 @@ void Liveness::markOperands() {
 }
 
 void Liveness::markLoopsAndExits(Function &F) {
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  FindFunctionBackedges(F, BackEdges);
-  for (auto [Latch, Header] : BackEdges)
-    mark(const_cast<Instruction *>(Latch->getTerminator()));
+  BlockOrder Order(F);
+  for (BasicBlock *BB : Order)
+    if (any_of(successors(BB), [&](BasicBlock *Succ) { return Order.isBackEdge(BB, Succ); }))
+      mark(BB->getTerminator());
   // These branches have no block at which their paths meet again.
   for (DomTreeNode *Node : PDT->getRootNode()->children())
     mark(Node->getBlock()->getTerminator());

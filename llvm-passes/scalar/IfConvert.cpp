@@ -11,7 +11,6 @@
 #include "Remarks.h"
 #include "scalar/Blocks.h"
 
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -96,11 +95,12 @@ static bool convertToSelects(BranchInst &Branch, const TargetTransformInfo &TTI)
 
 /// head: br a, second, common;  second: br b, other, common  =>  head: br (a && b), other, common
 static bool mergeTests(BranchInst &Branch, unsigned Side, const TargetTransformInfo &TTI,
-                       const SmallPtrSetImpl<const BasicBlock *> &Headers) {
+                       const BlockOrder &Order) {
   BasicBlock *Head = Branch.getParent(), *Second = Branch.getSuccessor(Side);
   BasicBlock *Common = Branch.getSuccessor(1 - Side);
   BranchInst *Inner = twoWayBranch(*Second);
-  if (!Inner || !isArm(*Second) || isPredictable(*Inner) || !is_contained(successors(Inner), Common))
+  if (!Inner || !isArm(*Second) || isPredictable(*Inner) ||
+      !is_contained(successors(Inner), Common))
     return false;
   // A latch keeps a test of its own, from which the loop's trip count can be read.
   BasicBlock *Other = Inner->getSuccessor(Inner->getSuccessor(0) == Common);
@@ -108,7 +108,7 @@ static bool mergeTests(BranchInst &Branch, unsigned Side, const TargetTransformI
   auto Agrees = [&](PHINode &Phi) {
     return Phi.getIncomingValueForBlock(Head) == Phi.getIncomingValueForBlock(Second);
   };
-  if (Headers.contains(Other) || !Cost.isValid() || Cost > MaxSecondTestCost ||
+  if (Order.isLoopHeader(Other) || !Cost.isValid() || Cost > MaxSecondTestCost ||
       !all_of(Common->phis(), Agrees))
     return false;
 
@@ -117,8 +117,8 @@ static bool mergeTests(BranchInst &Branch, unsigned Side, const TargetTransformI
   Value *Test = Inner->getCondition();
   if (Inner->getSuccessor(Side) != Other)
     Test = B.CreateNot(Test);
-  Branch.setCondition(
-      B.CreateLogicalOp(Side == 0 ? Instruction::And : Instruction::Or, Branch.getCondition(), Test));
+  Branch.setCondition(B.CreateLogicalOp(Side == 0 ? Instruction::And : Instruction::Or,
+                                        Branch.getCondition(), Test));
   Branch.setSuccessor(Side, Other);
   Branch.setMetadata(LLVMContext::MD_prof, nullptr);
   for (PHINode &Phi : Other->phis())
@@ -132,14 +132,14 @@ namespace sysu {
 PreservedAnalyses runIfConvert(Function &F, FunctionAnalysisManager &AM) {
   const TargetTransformInfo &TTI = AM.getResult<TargetIRAnalysis>(F);
   Remarks Report("sysu-if-convert", F, AM);
-  auto Headers = loopHeaders(F);
+  BlockOrder Order(F);
   bool Changed = false;
   // Inner branches come first, and the blocks that go have all had their turn.
-  for (BasicBlock *BB : to_vector(post_order(&F)))
+  for (BasicBlock *BB : reverse(Order))
     while (BranchInst *Branch = twoWayBranch(*BB)) {
       if (isPredictable(*Branch) ||
-          !(convertToSelects(*Branch, TTI) || mergeTests(*Branch, 0, TTI, Headers) ||
-            mergeTests(*Branch, 1, TTI, Headers)))
+          !(convertToSelects(*Branch, TTI) || mergeTests(*Branch, 0, TTI, Order) ||
+            mergeTests(*Branch, 1, TTI, Order)))
         break;
       Report.done("Converted", BB->getTerminator(), "replaced a branch with a select");
       Changed = true;

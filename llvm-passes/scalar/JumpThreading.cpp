@@ -48,7 +48,8 @@ private:
 
 } // namespace
 
-Path::Path(BasicBlock &Pred, BasicBlock &BB, unsigned Steps) : From(Pred), BB(BB), DL(BB.getDataLayout()) {
+Path::Path(BasicBlock &Pred, BasicBlock &BB, unsigned Steps)
+    : From(Pred), BB(BB), DL(BB.getDataLayout()) {
   BasicBlock *Above = &Pred, *Below = &BB;
   for (unsigned Step = 0; Above && Step < Steps; ++Step) {
     if (std::optional<Fact> Found = factOnEdge(*Above, *Below))
@@ -168,15 +169,16 @@ static BasicBlock *targetFor(Instruction &End, ConstantInt &Condition) {
                 : End.getSuccessor(Condition.isZero());
 }
 
-static unsigned threadThrough(BasicBlock &BB, const SmallPtrSetImpl<const BasicBlock *> &Headers,
-                              Remarks &Report) {
+static unsigned threadThrough(BasicBlock &BB, const BlockOrder &Order, Remarks &Report) {
   Instruction &End = *BB.getTerminator();
-  if ((!twoWayBranch(BB) && !isa<SwitchInst>(End)) || Headers.contains(&BB) || BB.isEHPad() ||
+  if ((!twoWayBranch(BB) && !isa<SwitchInst>(End)) || Order.isLoopHeader(&BB) || BB.isEHPad() ||
       !BB.hasNPredecessorsOrMore(2) || BB.hasNPredecessorsOrMore(MaxPredecessors) ||
       isa<Constant>(End.getOperand(0)))
     return 0;
-  // An inner loop's guard often decides the outer loop's test, which must stay that loop's one exit.
-  bool IsLatch = any_of(successors(&BB), [&](BasicBlock *Succ) { return Headers.contains(Succ); });
+  // An inner loop's guard often decides the outer loop's test, which must stay that loop's one
+  // exit.
+  bool IsLatch =
+      any_of(successors(&BB), [&](BasicBlock *Succ) { return Order.isLoopHeader(Succ); });
   unsigned Steps = IsLatch ? 0 : MaxBranchesAbove;
   SmallSetVector<BasicBlock *, 8> Preds(from_range, predecessors(&BB));
   SmallMapVector<BasicBlock *, SmallVector<BasicBlock *>, 2> PredsFor;
@@ -193,7 +195,7 @@ static unsigned threadThrough(BasicBlock &BB, const SmallPtrSetImpl<const BasicB
   for (auto &[Target, Group] : PredsFor) {
     if (Group.size() == Left) {
       End.setOperand(0, ConditionFor[Target]); // The last paths keep the block itself.
-    } else if (!Headers.contains(Target) && isCheapToCopy(BB)) {
+    } else if (!Order.isLoopHeader(Target) && isCheapToCopy(BB)) {
       thread(Group, BB, *Target);
       Left -= Group.size();
     } else {
@@ -212,11 +214,11 @@ PreservedAnalyses runJumpThreading(Function &F, FunctionAnalysisManager &AM) {
   // Repairing the uses after one thread may visit every block.
   constexpr size_t MaxBlocksVisited = 2'000'000;
   Remarks Report("sysu-jump-threading", F, AM);
-  auto Headers = loopHeaders(F);
+  BlockOrder Order(F);
   size_t Threaded = 0, Limit = MaxBlocksVisited / F.size();
-  for (BasicBlock *BB : BlockOrder(F))
+  for (BasicBlock *BB : Order)
     if (Threaded <= Limit)
-      Threaded += threadThrough(*BB, Headers, Report);
+      Threaded += threadThrough(*BB, Order, Report);
   if (Threaded)
     EliminateUnreachableBlocks(F);
   return preservedUnless(Threaded);

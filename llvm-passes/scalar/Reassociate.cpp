@@ -2,9 +2,10 @@
 //
 //   (a + 1) + (b - a) + 2      =>    b + 3
 //   (i + n) + m   in a loop    =>    (n + m) + i, where n + m can leave the loop
+//   s = (s + x) + y            =>    s = (x + y) + s, so that s waits for one addition a round
 //
-// A tree is flattened into terms, and built again only if that takes fewer operations or fewer in
-// the loop. The new tree may overflow where the old did not, so it has no flags.
+// A tree is flattened into terms, and built again only for one of these three gains. The new tree
+// may overflow where the old did not, so it has no flags.
 
 #include "Preserved.h"
 #include "Remarks.h"
@@ -23,13 +24,26 @@ using namespace sysu;
 
 namespace {
 
+/// How many operations lie between the values that a loop carries round and each other value in it.
+/// What depends only on counters is 0: the processor runs ahead to compute it.
+class Delays {
+public:
+  Delays(const BlockOrder &Order, const LoopInfo &LI);
+  unsigned of(const Value *V, const Loop *L) const {
+    return L && !L->isLoopInvariant(V) ? Known.lookup(V) : 0;
+  }
+
+private:
+  DenseMap<const Value *, unsigned> Known;
+};
+
 class Tree {
 public:
-  explicit Tree(BinaryOperator &Root);
+  Tree(BinaryOperator &Root, const LoopInfo &LI, const Delays &Delay);
   /// The instructions that the tree is made of.
   ArrayRef<Instruction *> nodes() const { return Nodes; }
-  bool isWorthRebuilding(const Loop *L) const;
-  Value *rebuild(const LoopInfo &LI);
+  bool isWorthRebuilding() const;
+  Value *rebuild();
 
 private:
   using Weighted = std::pair<Value *, APInt>;
@@ -38,8 +52,14 @@ private:
   bool expand(Instruction &I, const APInt &Weight, SmallVectorImpl<Weighted> &Work) const;
   void addLeaf(Value *V, const APInt &Weight);
   size_t operationsNeeded() const;
+  SmallVector<Weighted> orderedTerms() const;
+  bool freesInvariants() const;
+  bool shortensRecurrence() const;
 
   BinaryOperator &Root;
+  const LoopInfo &LI;
+  const Loop *L;
+  const Delays &Delay;
   Instruction::BinaryOps Opcode;
   SmallVector<Instruction *> Nodes;
   /// Each leaf with its coefficient in a sum, or else the number of times that it counts.
@@ -50,8 +70,34 @@ private:
 
 } // namespace
 
-Tree::Tree(BinaryOperator &Root)
-    : Root(Root),
+/// A header's phi that only hands on another has had a whole round to get ready.
+static unsigned delayOfCarried(PHINode &Phi, const Loop &L) {
+  constexpr unsigned Old = 1, Fresh = 4;
+  Value *Next = L.getLoopLatch() ? Phi.getIncomingValueForBlock(L.getLoopLatch()) : nullptr;
+  if (!Next || Phi.getType()->isPointerTy() || match(Next, m_Add(m_Value(), m_Constant())))
+    return 0;
+  return isa<PHINode>(Next) && cast<PHINode>(Next)->getParent() == Phi.getParent() ? Old : Fresh;
+}
+
+Delays::Delays(const BlockOrder &Order, const LoopInfo &LI) {
+  for (BasicBlock *BB : Order) {
+    const Loop *L = LI.getLoopFor(BB);
+    if (!L || !L->isInnermost())
+      continue;
+    for (Instruction &I : *BB) {
+      unsigned Latest = 0;
+      for (Value *Operand : I.operand_values())
+        Latest = std::max(Latest, of(Operand, L));
+      if (isa<PHINode>(I) && BB == L->getHeader())
+        Known[&I] = delayOfCarried(cast<PHINode>(I), *L);
+      else if (Latest)
+        Known[&I] = Latest + 1;
+    }
+  }
+}
+
+Tree::Tree(BinaryOperator &Root, const LoopInfo &LI, const Delays &Delay)
+    : Root(Root), LI(LI), L(LI.getLoopFor(Root.getParent())), Delay(Delay),
       Opcode(Root.getOpcode() == Instruction::Sub ? Instruction::Add : Root.getOpcode()),
       Identity(ConstantExpr::getBinOpIdentity(Opcode, Root.getType())), Folded(Identity) {
   SmallVector<Weighted> Work{{&Root, APInt(Root.getType()->getIntegerBitWidth(), 1)}};
@@ -102,17 +148,28 @@ size_t Tree::operationsNeeded() const {
   auto Weights = make_second_range(Terms);
   size_t Operands = Terms.size() + (Folded != Identity);
   size_t Scalings = count_if(Weights, [](const APInt &W) { return !W.abs().isOne(); });
-  bool Negates = !Terms.empty() && all_of(Weights, [](const APInt &W) { return W.isAllOnes(); });
+  bool Negates = !Terms.empty() && Folded == Identity &&
+                 all_of(Weights, [](const APInt &W) { return W.isAllOnes(); });
   return std::max<size_t>(Operands, 1) - 1 + Scalings + Negates;
 }
 
-bool Tree::isWorthRebuilding(const Loop *L) const {
-  size_t Needed = operationsNeeded();
-  if (HasPowers || Needed != Nodes.size())
-    return !HasPowers && Needed < Nodes.size();
-  // An index that is extended needs its flags more than it needs an addition fewer.
-  if (!L || any_of(Root.users(), IsaPred<SExtInst>))
-    return false;
+/// Outer values come first, and those that the loop waits for last.
+SmallVector<Tree::Weighted> Tree::orderedTerms() const {
+  auto Rank = [&](const Weighted &Term) {
+    auto *I = dyn_cast<Instruction>(Term.first);
+    return std::tuple(Delay.of(Term.first, L), I ? LI.getLoopDepth(I->getParent()) : 0,
+                      Terms.find(Term.first));
+  };
+  SmallVector<Weighted> Ordered(Terms.begin(), Terms.end());
+  sort(Ordered, [&](const Weighted &A, const Weighted &B) { return Rank(A) < Rank(B); });
+  if (Folded != Identity || Ordered.empty())
+    Ordered.insert(
+        partition_point(Ordered, [&](const Weighted &T) { return !Delay.of(T.first, L); }),
+        {Folded, APInt(Root.getType()->getIntegerBitWidth(), 1)});
+  return Ordered;
+}
+
+bool Tree::freesInvariants() const {
   size_t Invariant =
       count_if(Terms, [&](const Weighted &T) { return L->isLoopInvariant(T.first); });
   auto IsHoistable = [&](Instruction *I) {
@@ -121,35 +178,41 @@ bool Tree::isWorthRebuilding(const Loop *L) const {
   return Invariant >= 2 && Invariant < Terms.size() && none_of(Nodes, IsHoistable);
 }
 
-Value *Tree::rebuild(const LoopInfo &LI) {
-  // Outer values come first. A loop's own phi comes last, which keeps its recurrence short.
-  auto Rank = [&](const Weighted &Term) {
-    auto *I = dyn_cast<Instruction>(Term.first);
-    return std::tuple(I ? LI.getLoopDepth(I->getParent()) : 0,
-                      I && isa<PHINode>(I) && LI.isLoopHeader(I->getParent()),
-                      Terms.find(Term.first));
-  };
-  SmallVector<Weighted> Sorted(Terms.begin(), Terms.end());
-  sort(Sorted, [&](const Weighted &A, const Weighted &B) { return Rank(A) < Rank(B); });
+bool Tree::shortensRecurrence() const {
+  unsigned Ready = 0;
+  for (auto &[V, Weight] : orderedTerms())
+    if (unsigned Arrives = Delay.of(V, L))
+      Ready = std::max(Ready, Arrives + !Weight.abs().isOne()) + 1;
+  return Ready < Delay.of(&Root, L);
+}
 
+bool Tree::isWorthRebuilding() const {
+  size_t Needed = operationsNeeded();
+  if (HasPowers || Needed != Nodes.size())
+    return !HasPowers && Needed < Nodes.size();
+  // An index that is extended needs its flags more than it needs an addition fewer.
+  return L && Nodes.size() > 1 && none_of(Root.users(), IsaPred<SExtInst>) &&
+         (freesInvariants() || shortensRecurrence());
+}
+
+Value *Tree::rebuild() {
   // While only subtracted terms have come, Result is their sum and waits to be subtracted.
   IRBuilder<> B(&Root);
   Value *Result = nullptr;
   bool Negated = false;
-  for (auto &[V, Weight] : Sorted) {
+  for (auto &[V, Weight] : orderedTerms()) {
     bool Subtracts = isSum() && Weight.isAllOnes();
     Value *Term = Weight.isOne() || Subtracts ? V : B.CreateMul(V, B.getInt(Weight));
-    if (!Result)
+    bool IsFirst = !Result;
+    if (IsFirst)
       Result = Term;
     else if (Negated == Subtracts)
       Result = B.CreateBinOp(Opcode, Result, Term);
     else
       Result = Negated ? B.CreateSub(Term, Result) : B.CreateSub(Result, Term);
-    Negated = Subtracts && (Negated || Result == Term);
+    Negated = Subtracts && (Negated || IsFirst);
   }
-  if (Negated)
-    return B.CreateSub(Folded, Result);
-  return !Result ? Folded : Folded == Identity ? Result : B.CreateBinOp(Opcode, Result, Folded);
+  return Negated ? B.CreateNeg(Result) : Result;
 }
 
 static bool isAssociative(const Instruction &I) {
@@ -163,18 +226,20 @@ PreservedAnalyses runReassociate(Function &F, FunctionAnalysisManager &AM) {
   const LoopInfo &LI = AM.getResult<LoopAnalysis>(F);
   Remarks Report("sysu-reassociate", F, AM);
   SmallVector<WeakTrackingVH> Replaced;
-  for (BasicBlock *BB : BlockOrder(F)) {
+  BlockOrder Order(F);
+  Delays Delay(Order, LI);
+  for (BasicBlock *BB : Order) {
     // Going backwards meets each tree at its root.
     DenseSet<Instruction *> InTree;
     for (Instruction &I : make_early_inc_range(reverse(*BB))) {
       if (!isAssociative(I) || I.use_empty() || InTree.contains(&I))
         continue;
-      Tree Expression(cast<BinaryOperator>(I));
+      Tree Expression(cast<BinaryOperator>(I), LI, Delay);
       InTree.insert_range(Expression.nodes());
-      if (!Expression.isWorthRebuilding(LI.getLoopFor(BB)))
+      if (!Expression.isWorthRebuilding())
         continue;
       Report.done("Regrouped", &I, "regrouped " + Twine(Expression.nodes().size()) + " operations");
-      I.replaceAllUsesWith(Expression.rebuild(LI));
+      I.replaceAllUsesWith(Expression.rebuild());
       Replaced.emplace_back(&I);
     }
   }

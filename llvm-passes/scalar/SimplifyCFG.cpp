@@ -12,7 +12,6 @@
 #include "Remarks.h"
 #include "scalar/Blocks.h"
 
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -71,8 +70,7 @@ static bool simplifyTerminator(BasicBlock &BB) {
 static bool canBypass(BasicBlock &Empty, BasicBlock &Succ) {
   for (PHINode &Phi : Empty.phis())
     for (Use &U : Phi.uses())
-      if (auto *User = dyn_cast<PHINode>(U.getUser());
-          !User || User->getIncomingBlock(U) != &Empty)
+      if (auto *User = dyn_cast<PHINode>(U.getUser()); !User || User->getIncomingBlock(U) != &Empty)
         return false;
   bool HasLoopHints = Empty.getTerminator()->hasMetadata(LLVMContext::MD_loop);
   for (BasicBlock *Pred : predecessors(&Empty)) {
@@ -114,15 +112,15 @@ static void bypass(BasicBlock &Empty, BasicBlock &Succ) {
 
 /// Goes from the exit backwards, so that the joins of an `else if` chain each move two edges.
 static bool bypassEmptyBlocks(Function &F) {
-  auto Headers = loopHeaders(F);
+  BlockOrder Order(F);
   bool Changed = false;
-  for (BasicBlock *BB : to_vector(post_order(&F))) {
+  for (BasicBlock *BB : reverse(Order)) {
     auto *Jump = dyn_cast<BranchInst>(BB->getFirstNonPHIIt());
     if (!Jump || Jump->isConditional() || BB->isEntryBlock() || BB->hasAddressTaken())
       continue;
     BasicBlock *Succ = Jump->getSuccessor(0);
     bool ShapesLoop =
-        Headers.contains(BB) || (Headers.contains(Succ) && BB->hasNPredecessorsOrMore(2));
+        Order.isLoopHeader(BB) || (Order.isLoopHeader(Succ) && BB->hasNPredecessorsOrMore(2));
     if (ShapesLoop || !canBypass(*BB, *Succ))
       continue;
     bypass(*BB, *Succ);
@@ -131,12 +129,21 @@ static bool bypassEmptyBlocks(Function &F) {
   return Changed;
 }
 
-/// Goes from the entry forwards, so that an instruction moves once.
+static bool continuesPredecessor(BasicBlock &BB) {
+  BasicBlock *Pred = BB.getSinglePredecessor();
+  return Pred && jumpTarget(*Pred) && !BB.hasAddressTaken();
+}
+
+/// Joins each line from its top, so that an instruction moves once.
 static bool joinStraightLines(Function &F) {
   bool Changed = false;
-  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
-    Changed |= BB->getSinglePredecessor() && BB->getSinglePredecessor()->getSingleSuccessor() &&
-               MergeBlockIntoPredecessor(BB);
+  for (BasicBlock &BB : F) {
+    if (!jumpTarget(BB) || continuesPredecessor(BB))
+      continue;
+    while (jumpTarget(BB) && continuesPredecessor(*jumpTarget(BB)) &&
+           MergeBlockIntoPredecessor(jumpTarget(BB)))
+      Changed = true;
+  }
   return Changed;
 }
 
@@ -162,7 +169,7 @@ PreservedAnalyses runSimplifyCFG(Function &F, FunctionAnalysisManager &AM) {
   if (size_t After = F.size(); After < Before)
     Remarks("sysu-simplify-cfg", F, AM)
         .done("Removed", &F.front().front(), "removed " + Twine(Before - After) + " blocks");
-  return preservedUnless(Changed);
+  return settled(preservedUnless(Changed));
 }
 
 } // namespace sysu

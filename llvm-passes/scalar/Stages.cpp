@@ -28,7 +28,8 @@ void addScalarOptimisation(FunctionPassManager &FPM) {
 }
 
 void addLateCleanup(FunctionPassManager &FPM) {
-  add<SwitchTablePass, SimplifyCFGPass, SROAPass, CSEPass, CombinePass, DCEPass>(FPM);
+  add<SwitchTablePass, SimplifyCFGPass, SROAPass, CSEPass, ReassociatePass, CombinePass, DCEPass>(
+      FPM);
   add<IfConvertPass, SimplifyCFGPass, SinkPass, StrengthReducePass, TailCallsPass>(FPM);
 }
 

@@ -10,8 +10,8 @@
 #include "scalar/combine/Combiner.h"
 #include "Preserved.h"
 #include "Remarks.h"
+#include "scalar/Blocks.h"
 
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -172,7 +172,8 @@ Value *Combiner::rewrite(Instruction &I) {
 }
 
 bool Combiner::run(Remarks &Report) {
-  for (BasicBlock *BB : post_order(&F))
+  BlockOrder Order(F);
+  for (BasicBlock *BB : reverse(Order))
     for (Instruction &I : reverse(*BB))
       Work.push_back(&I);
   Queued.reserve(Work.size());
@@ -183,7 +184,7 @@ bool Combiner::run(Remarks &Report) {
   bool Changed = false;
   for (; !Work.empty() && Budget; --Budget) {
     Instruction *I = Work.pop_back_val();
-    if (!Queued.erase(I) || !Query.DT->isReachableFromEntry(I->getParent()))
+    if (!Queued.erase(I) || !Order.isReachable(I->getParent()))
       continue;
     if (isInstructionTriviallyDead(I, Query.TLI)) {
       erase(*I);
@@ -218,7 +219,7 @@ PreservedAnalyses runCombine(Function &F, FunctionAnalysisManager &AM) {
                       &AM.getResult<DominatorTreeAnalysis>(F),
                       &AM.getResult<AssumptionAnalysis>(F));
   Remarks Report("sysu-combine", F, AM);
-  return preservedCFG(Combiner(F, Query).run(Report));
+  return settled(preservedCFG(Combiner(F, Query).run(Report)));
 }
 
 } // namespace sysu
