@@ -36,7 +36,8 @@ std::optional<Accumulator> Accumulator::match(PHINode &Phi, const Loop &L,
     if (count_if(I->operands(), IsSum) != 1)
       return false;
     return I->getOpcode() == Instruction::Add ||
-           (IsSum(I->getOperand(0)) && (I->getOpcode() == Instruction::Sub || (IsLink && IsLink(*I))));
+           (IsSum(I->getOperand(0)) &&
+            (I->getOpcode() == Instruction::Sub || (IsLink && IsLink(*I))));
   };
   if (!IsSum(nextOf(Phi, L)) || !all_of(drop_begin(Sum.Chain), HoldsSumOnce))
     return std::nullopt;

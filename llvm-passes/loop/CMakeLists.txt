@@ -21,6 +21,7 @@ target_sources(sysuPasses PRIVATE
   Rotate.cpp
   Search.cpp
   Stages.cpp
+  StraightLine.cpp
   Unroll.cpp
   Unswitch.cpp
   Widen.cpp

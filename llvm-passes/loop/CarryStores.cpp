@@ -1,6 +1,7 @@
 // sysu-loop-carry: hands what one iteration stores to the next in a register.
 //
-//   do a[i] = a[i - 1] + b[i]; while (...);    =>    t = a[i - 1]; do a[i] = t += b[i]; while (...);
+//   do a[i] = a[i - 1] + b[i]; while (...);    =>    t = a[i - 1]; do a[i] = t += b[i]; while
+//   (...);
 //
 // Such a loop runs at the speed of its recurrence, so the carried value is also added last.
 
@@ -31,8 +32,9 @@ static bool readsPreviousStore(LoadInst &Load, StoreInst &Store, Loop &L, LoopCo
 /// ((t + a) + b) + c  =>  ((c + a) + b) + t
 static void addLast(PHINode &Carried) {
   SmallVector<Instruction *> Sums;
-  for (Instruction *I = &Carried; I->hasOneUse() && I->user_back()->getOpcode() == Instruction::Add &&
-                                  I->user_back()->getParent() == Carried.getParent();
+  for (Instruction *I = &Carried;
+       I->hasOneUse() && I->user_back()->getOpcode() == Instruction::Add &&
+       I->user_back()->getParent() == Carried.getParent();
        I = Sums.back())
     Sums.push_back(I->user_back());
   if (Sums.size() < 2)

@@ -16,7 +16,6 @@
 
 #include "llvm/Analysis/LoopIterator.h"
 
-
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
@@ -25,8 +24,8 @@ using namespace sysu;
 
 constexpr unsigned MaxOuterBlocks = 512;
 
-/// The value that \p Saved had when \p From last ran since \p Entry did, or else \p Initial, as seen
-/// at the end of \p At.
+/// The value that \p Saved had when \p From last ran since \p Entry did, or else \p Initial, as
+/// seen at the end of \p At.
 static Value *recall(Value *Saved, BasicBlock *From, Value *Initial, BasicBlock *Entry,
                      BasicBlock *At) {
   SSAUpdater Updater;
@@ -111,10 +110,13 @@ static LoopRewrite planInnerLoop(Loop &L, LoopContext &Ctx) {
         Sum && !isa<Constant>(startOf(Phi, L)) && Sum->leavesCleanly(*Exit))
       Sums.push_back(*Sum);
   auto RepeatsIn = [&](Loop *Outer) {
-    auto IsSameResult = [&](Value *V) { return !L.isLoopInvariant(V) || Outer->isLoopInvariant(V); };
+    auto IsSameResult = [&](Value *V) {
+      return !L.isLoopInvariant(V) || Outer->isLoopInvariant(V);
+    };
     return Outer && Outer->getLoopPreheader() && Outer->getNumBlocks() <= MaxOuterBlocks &&
            Outer->contains(Exit) && hasSameInputs(L, *Outer, Sums) &&
-           all_of(Exit->phis(), [&](PHINode &Phi) { return all_of(Phi.operands(), IsSameResult); }) &&
+           all_of(Exit->phis(),
+                  [&](PHINode &Phi) { return all_of(Phi.operands(), IsSameResult); }) &&
            all_of(L.blocks(), [](BasicBlock *BB) { return all_of(*BB, isPlainWork); }) &&
            findsSameMemory(L, *Outer, Ctx);
   };

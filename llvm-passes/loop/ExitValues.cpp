@@ -34,7 +34,8 @@ struct Scaling {
 /// Matches \p V as the phi of a scaling or as its next value.
 static std::optional<Scaling> matchScaling(Value *V, const Loop &L) {
   auto *Phi = dyn_cast<PHINode>(V);
-  auto *Step = dyn_cast<BinaryOperator>(Phi && Phi->getParent() == L.getHeader() ? nextOf(*Phi, L) : V);
+  auto *Step =
+      dyn_cast<BinaryOperator>(Phi && Phi->getParent() == L.getHeader() ? nextOf(*Phi, L) : V);
   const APInt *Amount;
   if (!Step || !Step->getType()->isIntegerTy() || !match(Step->getOperand(1), m_APInt(Amount)))
     return std::nullopt;
@@ -61,10 +62,11 @@ static std::optional<Scaling> matchScaling(Value *V, const Loop &L) {
 static Value *expandScaling(const Scaling &S, Value *Result, const SCEV *Backedges, Loop &L,
                             LoopContext &Ctx) {
   ScalarEvolution &SE = Ctx.SE;
-  Type *Ty = S.Phi->getType(), *CountTy = SE.getWiderType(Backedges->getType(), Type::getInt64Ty(Ty->getContext()));
+  Type *Ty = S.Phi->getType(),
+       *CountTy = SE.getWiderType(Backedges->getType(), Type::getInt64Ty(Ty->getContext()));
   unsigned Width = Ty->getIntegerBitWidth();
-  const SCEV *Steps = SE.getUMinExpr(SE.getNoopOrZeroExtend(Backedges, CountTy),
-                                     SE.getConstant(CountTy, Width));
+  const SCEV *Steps =
+      SE.getUMinExpr(SE.getNoopOrZeroExtend(Backedges, CountTy), SE.getConstant(CountTy, Width));
   Steps = SE.getAddExpr(Steps, SE.getConstant(CountTy, Result != S.Phi));
   Value *Bits = Ctx.expand(SE.getMulExpr(Steps, SE.getConstant(CountTy, S.Bits)), L);
 
@@ -78,8 +80,8 @@ static Value *expandScaling(const Scaling &S, Value *Result, const SCEV *Backedg
   };
   if (S.Opcode != Instruction::SDiv)
     return Shift(S.Opcode, Start);
-  Value *Magnitude = Shift(Instruction::LShr,
-                           Builder.CreateBinaryIntrinsic(Intrinsic::abs, Start, Builder.getFalse()));
+  Value *Magnitude = Shift(
+      Instruction::LShr, Builder.CreateBinaryIntrinsic(Intrinsic::abs, Start, Builder.getFalse()));
   return Builder.CreateSelect(Builder.CreateIsNeg(Start), Builder.CreateNeg(Magnitude), Magnitude);
 }
 
@@ -114,7 +116,8 @@ static bool replaceExitValues(Loop &L, LoopContext &Ctx) {
           Results.push_back(&Result);
   auto HasFormula = [&](Use *Result) {
     return Ctx.SE.isSCEVable(Result->get()->getType()) &&
-           (matchScaling(*Result, L) || Ctx.SE.hasComputableLoopEvolution(Ctx.SE.getSCEV(*Result), &L));
+           (matchScaling(*Result, L) ||
+            Ctx.SE.hasComputableLoopEvolution(Ctx.SE.getSCEV(*Result), &L));
   };
   bool MayDie = Exits.size() == 1 && !hasSideEffects(L) && all_of(Results, HasFormula);
 

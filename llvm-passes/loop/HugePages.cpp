@@ -40,7 +40,8 @@ static uint64_t sizeOf(const GlobalVariable &Array) {
 /// The large, zeroed array that \p I writes element after element in \p L, or null.
 static GlobalVariable *sweptArray(Instruction &I, const Loop &L, LoopContext &Ctx) {
   auto *Store = dyn_cast<StoreInst>(&I);
-  auto *Array = Store ? dyn_cast<GlobalVariable>(getUnderlyingObject(Store->getPointerOperand())) : nullptr;
+  auto *Array =
+      Store ? dyn_cast<GlobalVariable>(getUnderlyingObject(Store->getPointerOperand())) : nullptr;
   if (!Array || !Array->hasDefinitiveInitializer() || !Array->getInitializer()->isNullValue() ||
       Array->isThreadLocal() || Array->hasSection() || Array->getAddressSpace() != 0 ||
       sizeOf(*Array) < MinArrayBytes)
@@ -55,7 +56,9 @@ static void advise(GlobalVariable &Array, Instruction *Before) {
   Value *Errno = Builder.CreateCall(M.getOrInsertFunction(ErrnoLocation, Pointer));
   Value *Saved = Builder.CreateLoad(Int, Errno);
   // The whole huge pages inside the array, wherever it starts.
-  Value *First = Builder.CreateAnd(Builder.CreateAdd(Builder.CreatePtrToInt(&Array, Size), Builder.getInt64(HugePage - 1)), -HugePage);
+  Value *First = Builder.CreateAnd(
+      Builder.CreateAdd(Builder.CreatePtrToInt(&Array, Size), Builder.getInt64(HugePage - 1)),
+      -HugePage);
   Builder.CreateCall(M.getOrInsertFunction(Advise, Int, Size, Size, Int),
                      {First, Builder.getInt64(alignDown(sizeOf(Array) - HugePage, HugePage)),
                       Builder.getInt32(AdviseHugePages)});
@@ -72,7 +75,8 @@ PreservedAnalyses runHugePages(Function &F, FunctionAnalysisManager &AM) {
     SmallVector<GlobalVariable *> Arrays;
     for (BasicBlock *BB : L.blocks())
       for (Instruction &I : *BB)
-        if (GlobalVariable *Array = sweptArray(I, L, Ctx); Array && Preheader && Advised.insert(Array).second)
+        if (GlobalVariable *Array = sweptArray(I, L, Ctx);
+            Array && Preheader && Advised.insert(Array).second)
           Arrays.push_back(Array);
     for (GlobalVariable *Array : Arrays) {
       Ctx.report(L, "HugePages", "asked for huge pages under '" + Array->getName() + "'");

@@ -4,8 +4,8 @@
 //   for (i = 0, j = 0; i < n; ++i, ++j)        for (i = 0; i < n; ++i)
 //     if (j >= 0) a[j / 2] = i % n;       =>     a[(unsigned)i / 2] = i;
 //
-// It also marks the arithmetic that cannot wrap. SysY's counters carry no such mark from the source,
-// and widening needs it.
+// It also marks the arithmetic that cannot wrap. SysY's counters carry no such mark from the
+// source, and widening needs it.
 
 #include "loop/LoopFacts.h"
 
@@ -60,9 +60,8 @@ static Value *simplifyUser(Instruction &I, ScalarEvolution &SE) {
   if (I.isIntDivRem())
     return simplifyDivision(cast<BinaryOperator>(I), SE);
   if (auto *Compare = dyn_cast<ICmpInst>(&I))
-    if (std::optional<bool> Known =
-            SE.evaluatePredicate(Compare->getPredicate(), SE.getSCEV(I.getOperand(0)),
-                                 SE.getSCEV(I.getOperand(1))))
+    if (std::optional<bool> Known = SE.evaluatePredicate(
+            Compare->getPredicate(), SE.getSCEV(I.getOperand(0)), SE.getSCEV(I.getOperand(1))))
       return ConstantInt::getBool(I.getContext(), *Known);
   return nullptr;
 }
@@ -78,8 +77,8 @@ static bool mergeEqualCounters(Loop &L, LoopContext &Ctx) {
       continue;
     PHINode *First = Counters.try_emplace(Recurrence, &Phi).first->second;
     auto *FirstStep = cast<BinaryOperator>(nextOf(*First, L));
-    if (First == &Phi || startOf(*First, L) != startOf(Phi, L) || !FirstStep->isSameOperationAs(Step) ||
-        FirstStep->getOperand(1) != Step->getOperand(1))
+    if (First == &Phi || startOf(*First, L) != startOf(Phi, L) ||
+        !FirstStep->isSameOperationAs(Step) || FirstStep->getOperand(1) != Step->getOperand(1))
       continue;
     Ctx.SE.forgetValue(&Phi);
     FirstStep->andIRFlags(Step); // The survivor may be poison only where both were.

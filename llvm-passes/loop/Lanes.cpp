@@ -7,13 +7,15 @@
 using namespace llvm;
 
 bool sysu::fitsInLane(Type *Ty) {
-  return (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64) || Ty->isFloatTy() || Ty->isDoubleTy();
+  return (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64) || Ty->isFloatTy() ||
+         Ty->isDoubleTy();
 }
 
 bool sysu::isLaneWise(const Instruction &I) {
   if (auto *Call = dyn_cast<IntrinsicInst>(&I))
     return isa<MinMaxIntrinsic>(Call) ||
-           is_contained({Intrinsic::abs, Intrinsic::fabs, Intrinsic::fmuladd}, Call->getIntrinsicID());
+           is_contained({Intrinsic::abs, Intrinsic::fabs, Intrinsic::fmuladd},
+                        Call->getIntrinsicID());
   if (I.isIntDivRem()) {
     // Vectors have no division, and only 32-bit lanes can multiply by a reciprocal.
     auto *Divisor = dyn_cast<ConstantInt>(I.getOperand(1));

@@ -38,7 +38,7 @@ LoopCopy LoopCopy::version(Loop &L, Value *Condition) {
   auto *Entry = BasicBlock::Create(Guard->getContext(), "version", Guard->getParent(), Header);
   BranchInst::Create(Header, Entry)->setDebugLoc(Guard->getTerminator()->getDebugLoc());
   Header->replacePhiUsesWith(Preheader, Entry);
- Copy.Entry = Entry;
+  Copy.Entry = Entry;
   branchOn(*Guard, Condition, Entry, Preheader);
   return Copy;
 }
@@ -49,7 +49,7 @@ LoopCopy LoopCopy::peel(Loop &L) {
   BasicBlock *Header = Copy[L.getHeader()];
   Instruction *Backedge = Copy[L.getLoopLatch()]->getTerminator();
   Copy.Entry = Entry;
- Entry->getTerminator()->setSuccessor(0, Header);
+  Entry->getTerminator()->setSuccessor(0, Header);
   Backedge->replaceSuccessorWith(Header, Preheader);
   Backedge->setMetadata(LLVMContext::MD_loop, nullptr);
 

@@ -32,7 +32,7 @@ private:
 
   std::unique_ptr<llvm::ValueToValueMapTy> Map;
   llvm::SmallVector<llvm::BasicBlock *> Blocks;
- llvm::BasicBlock *Entry = nullptr;
+  llvm::BasicBlock *Entry = nullptr;
 };
 
 /// Puts an empty block between the preheader and the header, and returns the old preheader.

@@ -68,8 +68,10 @@ WriteBack Promoter::chooseWriteBack(const Accesses &Cell, bool IsReadElsewhere) 
   if (all_of(Exits, IsAlwaysStored) ||
       (isa<AllocaInst>(Object) && !PointerMayBeCaptured(Object, /*ReturnCaptures=*/true)))
     return WriteBack::Always;
-  return L.isInnermost() && L.getNumBlocks() <= MaxBlocksWithFlag ? WriteBack::IfStored
-                                                                  : WriteBack::Never;
+  // With no load, the value is likely in a phi already, and a second one would stop the vectoriser.
+  return any_of(Cell, IsaPred<LoadInst>) && L.isInnermost() && L.getNumBlocks() <= MaxBlocksWithFlag
+             ? WriteBack::IfStored
+             : WriteBack::Never;
 }
 
 void Promoter::storeAtExits(const Accesses &Cell, SSAUpdater &Contents, WriteBack Kind,

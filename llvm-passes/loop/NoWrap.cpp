@@ -22,7 +22,8 @@ constexpr unsigned MaxSize = 400, MaxCounterBits = 32;
 
 namespace {
 
-/// The loop goes round while `Step Predicate Bound`, where Step is the counter plus or minus Stride.
+/// The loop goes round while `Step Predicate Bound`, where Step is the counter plus or minus
+/// Stride.
 struct Counter {
   BinaryOperator *Step;
   Value *Stride, *Bound;
@@ -50,16 +51,16 @@ static std::optional<Counter> findWrappingCounter(Loop &L, LoopContext &Ctx) {
     auto *Step = dyn_cast<BinaryOperator>(nextOf(Phi, L));
     CmpPredicate Predicate;
     Value *Stride, *Bound;
-    if (!Step || !Phi.getType()->isIntegerTy() || Phi.getType()->getIntegerBitWidth() > MaxCounterBits ||
-        Phi.getType()->isIntegerTy(1) ||
+    if (!Step || !Phi.getType()->isIntegerTy() ||
+        Phi.getType()->getIntegerBitWidth() > MaxCounterBits || Phi.getType()->isIntegerTy(1) ||
         !match(Step, m_CombineOr(m_c_Add(m_Specific(&Phi), m_Value(Stride)),
                                  m_Sub(m_Specific(&Phi), m_Value(Stride)))) ||
         !match(Test->getCondition(), m_c_ICmp(Predicate, m_Specific(Step), m_Value(Bound))) ||
         !ICmpInst::isSigned(Predicate) || Step->hasNoSignedWrap())
       continue;
     bool StaysIfTrue = L.contains(Test->getSuccessor(0));
-    ICmpInst::Predicate Stay = StaysIfTrue ? ICmpInst::Predicate(Predicate)
-                                           : ICmpInst::getInversePredicate(Predicate);
+    ICmpInst::Predicate Stay =
+        StaysIfTrue ? ICmpInst::Predicate(Predicate) : ICmpInst::getInversePredicate(Predicate);
     Counter C{Step, Stride, Bound, startOf(Phi, L), Stay, Test, StaysIfTrue};
     if (auto *Fixed = dyn_cast<ConstantInt>(Stride);
         !C.isTestableBefore(L) || (Fixed && Fixed->isNegative() == C.needsPositiveStride()) ||
@@ -78,12 +79,13 @@ static Value *emitCannotWrap(const Counter &C, IRBuilder<> &Builder) {
   if (ICmpInst::isStrictPredicate(C.Predicate))
     Farthest = Builder.CreateAdd(Farthest, Builder.getInt64(C.rises() ? -1 : 1));
   if (C.Start)
-    Farthest = Builder.CreateBinaryIntrinsic(C.rises() ? Intrinsic::smax : Intrinsic::smin, Farthest,
-                                             Wide(C.Start));
+    Farthest = Builder.CreateBinaryIntrinsic(C.rises() ? Intrinsic::smax : Intrinsic::smin,
+                                             Farthest, Wide(C.Start));
   Value *Last = Builder.CreateBinOp(C.Step->getOpcode(), Farthest, Wide(C.Stride));
   Value *Fits = Builder.CreateICmpEQ(Last, Wide(Builder.CreateTrunc(Last, C.Step->getType())));
-  Value *Advances = Builder.CreateICmp(C.needsPositiveStride() ? ICmpInst::ICMP_SGT : ICmpInst::ICMP_SLT,
-                                       C.Stride, Constant::getNullValue(C.Stride->getType()));
+  Value *Advances =
+      Builder.CreateICmp(C.needsPositiveStride() ? ICmpInst::ICMP_SGT : ICmpInst::ICMP_SLT,
+                         C.Stride, Constant::getNullValue(C.Stride->getType()));
   return Builder.CreateFreeze(Builder.CreateAnd(Fits, Advances));
 }
 
@@ -94,10 +96,11 @@ static void recordNoWrap(const Counter &C, const LoopCopy &Fast, IRBuilder<> &Be
   Step->setHasNoSignedWrap();
   if (!isa<Constant>(C.Stride))
     Step->replaceUsesOfWith(
-        C.Stride, C.needsPositiveStride()
-                      ? Before.CreateBinaryIntrinsic(Intrinsic::smax, C.Stride, ConstantInt::get(Ty, 1))
-                      : Before.CreateBinaryIntrinsic(Intrinsic::smin, C.Stride,
-                                                     Constant::getAllOnesValue(Ty)));
+        C.Stride,
+        C.needsPositiveStride()
+            ? Before.CreateBinaryIntrinsic(Intrinsic::smax, C.Stride, ConstantInt::get(Ty, 1))
+            : Before.CreateBinaryIntrinsic(Intrinsic::smin, C.Stride,
+                                           Constant::getAllOnesValue(Ty)));
   if (ICmpInst::isStrictPredicate(C.Predicate))
     return;
   Value *Beyond = Before.CreateNSWAdd(C.Bound, ConstantInt::getSigned(Ty, C.rises() ? 1 : -1));
@@ -132,7 +135,7 @@ static LoopRewrite planVersioning(Loop &L, LoopContext &Ctx) {
     Value *Safe = Builder.getTrue();
     for (const Counter &C : Counters)
       Safe = Builder.CreateAnd(emitCannotWrap(C, Builder), Safe);
-    
+
     LoopCopy Fast = LoopCopy::version(L, Safe);
     Builder.SetInsertPoint(Fast.entry()->getTerminator());
     for (const Counter &C : Counters)

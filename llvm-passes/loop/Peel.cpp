@@ -59,7 +59,8 @@ std::optional<bool> LaterOutcome::onEdge(Value *V, BasicBlock *From, BasicBlock 
 static SmallVector<std::pair<ICmpInst *, bool>> findSettledTests(Loop &L, LoopContext &Ctx) {
   auto ChoosesWithinLoop = [&](User *U) {
     auto *I = cast<Instruction>(U);
-    return L.contains(I) && (isa<SelectInst>(I) || (I->isTerminator() && !L.isLoopExiting(I->getParent())));
+    return L.contains(I) &&
+           (isa<SelectInst>(I) || (I->isTerminator() && !L.isLoopExiting(I->getParent())));
   };
   SmallVector<std::pair<ICmpInst *, bool>> Settled;
   for (PHINode &Phi : L.getHeader()->phis())

@@ -25,8 +25,9 @@ static SmallVector<Instruction *, 4> findEarlierAccesses(LoadInst &Load, Value *
       continue;
     for (Instruction &I : reverse(*BB))
       if (Value *Address = getLoadStorePointerOperand(&I);
-          Address && Address != Object && !I.isVolatile() && getLoadStoreType(&I) == Load.getType() &&
-          getUnderlyingObject(Address) == Object && Accesses.size() < MaxWitnesses)
+          Address && Address != Object && !I.isVolatile() &&
+          getLoadStoreType(&I) == Load.getType() && getUnderlyingObject(Address) == Object &&
+          Accesses.size() < MaxWitnesses)
         Accesses.push_back(&I);
     if (!Definition || Definition->getParent() != BB)
       Blocks.insert_range(predecessors(BB));
@@ -46,18 +47,20 @@ static bool staysInBounds(Value *Address, Value *Object) {
 
 std::optional<ReadableRange> ReadableRange::find(LoadInst &Load, bool Upward, const Loop &L,
                                                  LoopContext &Ctx) {
-  auto *Base = dyn_cast<SCEVUnknown>(Ctx.SE.getPointerBase(Ctx.SE.getSCEV(Load.getPointerOperand())));
+  auto *Base =
+      dyn_cast<SCEVUnknown>(Ctx.SE.getPointerBase(Ctx.SE.getSCEV(Load.getPointerOperand())));
   if (!Base || !L.isLoopInvariant(Base->getValue()) || mustSuppressSpeculation(Load) ||
-      Load.getPointerAddressSpace() != 0 || Base->getValue()->getType() != Load.getPointerOperandType())
+      Load.getPointerAddressSpace() != 0 ||
+      Base->getValue()->getType() != Load.getPointerOperandType())
     return std::nullopt;
   ReadableRange Range;
   Range.Object = Base->getValue();
   Range.Upward = Upward;
   Range.ElementSize = Ctx.DL.getTypeStoreSize(Load.getType());
   if (auto *Definition = dyn_cast<Instruction>(Range.Object);
-      Definition && (Definition->isTerminator() ||
-                     (Ctx.LI.getLoopFor(Definition->getParent()) &&
-                      !Ctx.LI.getLoopFor(Definition->getParent())->contains(&L))))
+      Definition &&
+      (Definition->isTerminator() || (Ctx.LI.getLoopFor(Definition->getParent()) &&
+                                      !Ctx.LI.getLoopFor(Definition->getParent())->contains(&L))))
     return std::nullopt;
 
   bool CanBeNull = false, CanBeFreed = false;
@@ -85,8 +88,9 @@ void ReadableRange::prepare(const Loop &L, LoopContext &Ctx) {
     Updater.Initialize(Address->getType(), "touched");
     Updater.AddAvailableValue(Origin, Constant::getNullValue(Address->getType()));
     Updater.AddAvailableValue(Access->getParent(), Address);
-    Instruction *Last = IRBuilder<>(L.getLoopPreheader()->getTerminator())
-                            .Insert(new FreezeInst(Updater.GetValueAtEndOfBlock(L.getLoopPreheader())));
+    Instruction *Last =
+        IRBuilder<>(L.getLoopPreheader()->getTerminator())
+            .Insert(new FreezeInst(Updater.GetValueAtEndOfBlock(L.getLoopPreheader())));
     Touched.push_back(Last);
 
     SmallVector<Instruction *> MayLeaveLoops(NewPhis.begin(), NewPhis.end());
@@ -106,8 +110,10 @@ Value *ReadableRange::emitElementsAfter(Value *Address, IRBuilder<> &Builder) co
     Bytes = Builder.CreateBinaryIntrinsic(Intrinsic::umax, Bytes, Distance);
   };
   if (FarthestOffset)
-    Reach(Builder.CreateAdd(Builder.CreatePtrToInt(Object, Ty), ConstantInt::get(Ty, *FarthestOffset)));
+    Reach(Builder.CreateAdd(Builder.CreatePtrToInt(Object, Ty),
+                            ConstantInt::get(Ty, *FarthestOffset)));
   for (Value *Known : Touched)
-    Reach(Builder.CreateSelect(Builder.CreateIsNull(Known), Here, Builder.CreatePtrToInt(Known, Ty)));
+    Reach(
+        Builder.CreateSelect(Builder.CreateIsNull(Known), Here, Builder.CreatePtrToInt(Known, Ty)));
   return Builder.CreateUDiv(Bytes, ConstantInt::get(Ty, ElementSize));
 }

@@ -91,7 +91,8 @@ bool Search::canWiden(Value *V, LoopContext &Ctx) {
     return Strides.contains(Phi);
   if (auto *Load = dyn_cast<LoadInst>(I))
     return analyseLoad(*Load, Ctx);
-  return isLaneWise(*I) && all_of(laneOperands(*I), [&](Value *Operand) { return canWiden(Operand, Ctx); });
+  return isLaneWise(*I) &&
+         all_of(laneOperands(*I), [&](Value *Operand) { return canWiden(Operand, Ctx); });
 }
 
 bool Search::analyseExits(LoopContext &Ctx) {
@@ -114,7 +115,7 @@ bool Search::analyseExits(LoopContext &Ctx) {
 
 bool Search::analyse(LoopContext &Ctx) {
   if (!L.isInnermost() || hasSideEffects(L) || !mayGrow(L) || codeSize(L, Ctx.TTI) > MaxSize ||
-      (hasVectorizeTransformation(&L) & TM_Disable) )
+      (hasVectorizeTransformation(&L) & TM_Disable))
     return false;
   IndexTy = Ctx.DL.getIntPtrType(L.getHeader()->getContext());
   for (PHINode &Phi : L.getHeader()->phis())
@@ -138,7 +139,8 @@ void Search::prepare(LoopContext &Ctx) {
 /// The value of \p Phi that many iterations after the loop is entered.
 Value *Search::advance(PHINode &Phi, Value *Iterations, IRBuilder<> &Builder) const {
   ConstantInt *Stride = Strides.lookup(&Phi);
-  Value *Distance = Builder.CreateMul(Builder.CreateZExtOrTrunc(Iterations, Stride->getType()), Stride);
+  Value *Distance =
+      Builder.CreateMul(Builder.CreateZExtOrTrunc(Iterations, Stride->getType()), Stride);
   return Phi.getType()->isPointerTy() ? Builder.CreatePtrAdd(startOf(Phi, L), Distance)
                                       : Builder.CreateAdd(startOf(Phi, L), Distance);
 }
@@ -146,7 +148,8 @@ Value *Search::advance(PHINode &Phi, Value *Iterations, IRBuilder<> &Builder) co
 Value *Search::widenLoad(LoadInst &Load, Value *Index, IRBuilder<> &Builder) {
   const Stream &S = Streams.find(&Load)->second;
   Value *Offset = Builder.CreateAdd(Index, ConstantInt::get(IndexTy, S.Upward ? 1 : Lanes));
-  Value *Lowest = Builder.CreateGEP(Load.getType(), S.Last, S.Upward ? Offset : Builder.CreateNeg(Offset));
+  Value *Lowest =
+      Builder.CreateGEP(Load.getType(), S.Last, S.Upward ? Offset : Builder.CreateNeg(Offset));
   Value *Elements = Builder.CreateAlignedLoad(
       FixedVectorType::get(Load.getType(), Lanes), Lowest,
       commonAlignment(Load.getAlign(), Load.getType()->getScalarSizeInBits() / 8));
@@ -157,7 +160,7 @@ Value *Search::widenLoad(LoadInst &Load, Value *Index, IRBuilder<> &Builder) {
 Value *Search::widen(Value *V, Value *Index, IRBuilder<> &Builder) {
   if (Value *Known = Wide.lookup(V))
     return Known;
-  
+
   Value *Result = nullptr;
   if (L.isLoopInvariant(V)) {
     Result = Builder.CreateVectorSplat(Lanes, V);
@@ -166,7 +169,9 @@ Value *Search::widen(Value *V, Value *Index, IRBuilder<> &Builder) {
   } else if (auto *Phi = dyn_cast<PHINode>(V)) {
     Result = emitSequence(advance(*Phi, Index, Builder), Strides[Phi]->getValue(), Lanes, Builder);
   } else {
-    Result = widenInstruction(*cast<Instruction>(V), Lanes, [&](Value *Operand) { return widen(Operand, Index, Builder); }, Builder);
+    Result = widenInstruction(
+        *cast<Instruction>(V), Lanes,
+        [&](Value *Operand) { return widen(Operand, Index, Builder); }, Builder);
   }
   return Wide[V] = Result;
 }
@@ -177,7 +182,8 @@ Value *Search::emitMatches(Value *Index, IRBuilder<> &Builder) {
   for (BranchInst *Test : Tests) {
     Builder.SetCurrentDebugLocation(Test->getDebugLoc());
     Value *Mask = widen(Test->getCondition(), Index, Builder);
-    Masks.push_back(Builder.CreateFreeze(L.contains(Test->getSuccessor(0)) ? Builder.CreateNot(Mask) : Mask));
+    Masks.push_back(
+        Builder.CreateFreeze(L.contains(Test->getSuccessor(0)) ? Builder.CreateNot(Mask) : Mask));
   }
   return Builder.CreateBitCast(Builder.CreateOr(Masks), Builder.getIntNTy(Lanes));
 }
@@ -221,7 +227,7 @@ void Search::rewrite() {
   branchOn(*Next, Builder.CreateICmpNE(Further, Skippable), Probe, Resume);
 
   Builder.SetInsertPoint(Found->getTerminator());
-  
+
   Value *Lane = Builder.CreateBinaryIntrinsic(Intrinsic::cttz, Matches, Builder.getTrue());
   Value *AtMatch = Builder.CreateNUWAdd(Index, Builder.CreateZExt(Lane, IndexTy));
 

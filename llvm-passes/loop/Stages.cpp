@@ -5,7 +5,6 @@
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Vectorize/LoopVectorize.h"
-#include "llvm/Transforms/Vectorize/SLPVectorizer.h"
 
 using namespace llvm;
 using namespace sysu;
@@ -66,7 +65,7 @@ void sysu::addVectorisation(FunctionPassManager &FPM) {
   FPM.addPass(LoopVectorizePass());
   addEarlyCleanup(FPM);
   FPM.addPass(FullUnrollPass());
-  FPM.addPass(SLPVectorizerPass());
+  FPM.addPass(StraightLinePass());
   FPM.addPass(LoopUnrollPass());
   FPM.addPass(InvariantMotionPass());
   FPM.addPass(FixedPointPass());

@@ -19,7 +19,7 @@ using namespace sysu;
 constexpr unsigned MaxFullSize = 320, MaxRequestedSize = 16384, MaxFullIterations = 128;
 /// When only a bound on the iterations is known, every copy keeps its test.
 constexpr unsigned MaxBoundedIterations = 4;
-constexpr unsigned MaxUnrolledSize = 72, MaxFactor = 8;
+constexpr unsigned MaxUnrolledSize = 72, MinFactor = 4, MaxFactor = 8;
 
 /// The size of one copy of the body, less what becomes constant once the iteration is known.
 static unsigned sizeOfCopy(Loop &L, LoopContext &Ctx) {
@@ -33,9 +33,11 @@ static unsigned sizeOfCopy(Loop &L, LoopContext &Ctx) {
   unsigned Size = 0;
   for (BasicBlock *BB : L.blocks())
     for (Instruction &I : *BB) {
-      auto *Table = isa<LoadInst>(I) ? dyn_cast<GlobalVariable>(getUnderlyingObject(I.getOperand(0)))
-                                     : nullptr;
-      bool IsPure = !isa<PHINode>(I) && (!I.mayReadOrWriteMemory() || (Table && Table->isConstant()));
+      auto *Table = isa<LoadInst>(I)
+                        ? dyn_cast<GlobalVariable>(getUnderlyingObject(I.getOperand(0)))
+                        : nullptr;
+      bool IsPure =
+          !isa<PHINode>(I) && (!I.mayReadOrWriteMemory() || (Table && Table->isConstant()));
       if (IsPure && all_of(I.operands(), IsConstant))
         Folded.insert(&I);
       else if (!isa<GetElementPtrInst>(I) || !all_of(drop_begin(I.operands()), IsConstant))
@@ -132,7 +134,7 @@ static unsigned chooseFactor(Loop &L, LoopContext &Ctx) {
   unsigned Factor = std::min(MaxFactor, std::min(MaxUnrolledSize, Target.PartialThreshold) / Size);
   if (unsigned Bound = Ctx.SE.getSmallConstantMaxTripCount(&L))
     Factor = std::min(Factor, Bound / 4);
-  return bit_floor(Factor);
+  return Factor < MinFactor ? 1 : bit_floor(Factor);
 }
 
 static LoopRewrite planUnrolling(Loop &L, LoopContext &Ctx) {
@@ -143,7 +145,8 @@ static LoopRewrite planUnrolling(Loop &L, LoopContext &Ctx) {
   if (Factor < 2)
     return nullptr;
   const SCEV *Backedges = Ctx.SE.getExitCount(&L, L.getLoopLatch());
-  if (!Ctx.canExpand(Backedges, L) || !isUIntN(Backedges->getType()->getIntegerBitWidth(), Factor)) {
+  if (!Ctx.canExpand(Backedges, L) ||
+      !isUIntN(Backedges->getType()->getIntegerBitWidth(), Factor)) {
     Ctx.reportMissed(L, "UnknownCount", "not unrolled: the number of iterations is unknown");
     return nullptr;
   }

@@ -91,8 +91,8 @@ Value *Widener::widen(Value *V, Instruction *User) {
   }
   Value *Left = widen(I->getOperand(0), I), *Right = widen(I->getOperand(1), I);
   auto Opcode = I->getOpcode() == Instruction::Or ? Instruction::Add : I->getOpcode();
-  Instruction *Result = IRBuilder<>(I).Insert(BinaryOperator::Create(Opcode, Left, Right),
-                                              I->getName() + ".wide");
+  Instruction *Result =
+      IRBuilder<>(I).Insert(BinaryOperator::Create(Opcode, Left, Right), I->getName() + ".wide");
   Result->setHasNoSignedWrap();
   Result->setHasNoUnsignedWrap(!Signed);
   return Wide[V] = Result;

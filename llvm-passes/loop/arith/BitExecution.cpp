@@ -30,7 +30,7 @@ private:
   std::optional<Word> binary(const Instruction &I, const Word &A, const Word &B);
   Bit compare(const ICmpInst &I);
   std::optional<Word> lookUp(const LoadInst &Load) const;
- std::optional<Word> compute(const Instruction &I);
+  std::optional<Word> compute(const Instruction &I);
   void follow(BasicBlock *From, BasicBlock *To, Bit Condition);
   bool runBlock(BasicBlock &BB);
 
@@ -48,28 +48,34 @@ private:
 static bool isTableAddress(const Value *V) {
   auto *Address = dyn_cast<GetElementPtrInst>(V);
   auto *Table = Address ? dyn_cast<GlobalVariable>(Address->getPointerOperand()) : nullptr;
-  return Table && Table->isConstant() && Address->getType()->isPointerTy() && all_of(Address->users(), IsaPred<LoadInst>);
+  return Table && Table->isConstant() && Address->getType()->isPointerTy() &&
+         all_of(Address->users(), IsaPred<LoadInst>);
 }
 
 bool sysu::isBitwiseExecutable(const Instruction &I) {
   auto IsWord = [](const Value *V) {
-    return isa<BasicBlock>(V) || (V->getType()->isIntegerTy() && V->getType()->getIntegerBitWidth() <= 64 &&
-                                  (!isa<Constant>(V) || isa<ConstantInt, UndefValue>(V)));
+    return isa<BasicBlock>(V) ||
+           (V->getType()->isIntegerTy() && V->getType()->getIntegerBitWidth() <= 64 &&
+            (!isa<Constant>(V) || isa<ConstantInt, UndefValue>(V)));
   };
-  if (auto *Load = dyn_cast<LoadInst>(&I)) return Load->isSimple() &&   IsWord(Load) && isTableAddress(Load->getPointerOperand());
+  if (auto *Load = dyn_cast<LoadInst>(&I))
+    return Load->isSimple() && IsWord(Load) && isTableAddress(Load->getPointerOperand());
   if (isTableAddress(&I))
     return all_of(drop_begin(I.operands()), IsWord);
-  return isa<BinaryOperator, ICmpInst, TruncInst, ZExtInst, SExtInst, SelectInst, PHINode, BranchInst>(I) &&
+  return isa<BinaryOperator, ICmpInst, TruncInst, ZExtInst, SExtInst, SelectInst, PHINode,
+             BranchInst>(I) &&
          all_of(I.operands(), IsWord);
 }
 
 Word Executor::get(const Value *V) const {
   if (auto *C = dyn_cast<ConstantInt>(V))
     return Diagrams::constant(C->getValue());
-  return isa<UndefValue>(V) ? Word(V->getType()->getIntegerBitWidth(), Diagrams::Zero) : Values.at(V);
+  return isa<UndefValue>(V) ? Word(V->getType()->getIntegerBitWidth(), Diagrams::Zero)
+                            : Values.at(V);
 }
 
-std::optional<Word> Executor::divide(const Instruction &I, const Word &Dividend, const Word &Divisor) {
+std::optional<Word> Executor::divide(const Instruction &I, const Word &Dividend,
+                                     const Word &Divisor) {
   std::optional<APInt> Power = Diagrams::asConstant(Divisor);
   bool Signed = I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem;
   if (!Power || !Power->isPowerOf2() || (Signed && Power->isNegative()))
@@ -129,8 +135,10 @@ std::optional<Word> Executor::lookUp(const LoadInst &Load) const {
       return std::nullopt;
     Indices.push_back(ConstantInt::get(Index->getType(), *Known));
   }
-  Constant *Element = ConstantExpr::getGetElementPtr(Address->getSourceElementType(), cast<Constant>(Address->getOperand(0)), Indices);
-  auto *Entry = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConstPtr(Element, Load.getType(), Load.getDataLayout()));
+  Constant *Element = ConstantExpr::getGetElementPtr(
+      Address->getSourceElementType(), cast<Constant>(Address->getOperand(0)), Indices);
+  auto *Entry = dyn_cast_or_null<ConstantInt>(
+      ConstantFoldLoadFromConstPtr(Element, Load.getType(), Load.getDataLayout()));
   return Entry ? std::optional(get(Entry)) : std::nullopt;
 }
 
@@ -148,7 +156,8 @@ std::optional<Word> Executor::compute(const Instruction &I) {
     return D.choose(First.front(), get(I.getOperand(1)), get(I.getOperand(2)));
   if (isa<BinaryOperator>(I))
     return binary(I, First, get(I.getOperand(1)));
-  First.resize(I.getType()->getIntegerBitWidth(), isa<SExtInst>(I) ? Bit(First.back()) : Diagrams::Zero);
+  First.resize(I.getType()->getIntegerBitWidth(),
+               isa<SExtInst>(I) ? Bit(First.back()) : Diagrams::Zero);
   return First;
 }
 
@@ -158,7 +167,8 @@ void Executor::follow(BasicBlock *From, BasicBlock *To, Bit Condition) {
   Bit Before = Reached.lookup(To);
   for (PHINode &Phi : To->phis()) {
     Word Value = get(Phi.getIncomingValueForBlock(From));
-    Incoming[&Phi] = Before == Diagrams::Zero ? Value : D.choose(Condition, Value, Incoming.at(&Phi));
+    Incoming[&Phi] =
+        Before == Diagrams::Zero ? Value : D.choose(Condition, Value, Incoming.at(&Phi));
   }
   Reached[To] = D.either(Before, Condition);
 }
@@ -199,6 +209,6 @@ std::optional<WordMap> Executor::run(LoopInfo &LI, Bit Domain) {
 std::optional<WordMap> sysu::executeBitwise(Loop &L, LoopInfo &LI, WordMap Inputs, Bit Domain,
                                             Diagrams &D) {
   if (hasIrreducibleFlow(L, LI))
- return std::nullopt;
- return Executor(L, std::move(Inputs), D).run(LI, Domain);
+    return std::nullopt;
+  return Executor(L, std::move(Inputs), D).run(LI, Domain);
 }

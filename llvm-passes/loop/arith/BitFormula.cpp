@@ -22,17 +22,18 @@ struct Placement {
 
 } // namespace
 
-BitInputs::BitInputs(Diagrams &D, unsigned Width, bool NonNegative) {
-  for (unsigned Position = 0; Position < Width; ++Position) {
-    X.push_back(D.variable(2 * Position));
-    Y.push_back(D.variable(2 * Position + 1));
+BitInputs::BitInputs(Diagrams &D, unsigned Width, unsigned FreeBits)
+    : X(Width, Diagrams::Zero), Y(Width, Diagrams::Zero) {
+  for (unsigned Position = 0; Position < FreeBits; ++Position) {
+    X[Position] = D.variable(2 * Position);
+    Y[Position] = D.variable(2 * Position + 1);
   }
-  if (NonNegative)
-    X.back() = Y.back() = Diagrams::Zero;
 }
 
 static Bit applyTable(unsigned Operation, Bit X, Bit Y, Diagrams &D) {
-  auto Row = [&](unsigned First) { return D.choose(X, Operation >> (First + 1) & 1, Operation >> First & 1); };
+  auto Row = [&](unsigned First) {
+    return D.choose(X, Operation >> (First + 1) & 1, Operation >> First & 1);
+  };
   return D.choose(Y, Row(2), Row(0));
 }
 
@@ -60,7 +61,8 @@ static Value *emitTable(unsigned Operation, Value *X, Value *Y, IRBuilder<> &Bui
 static APInt valueAt(const Word &W, uint64_t X, uint64_t Y, const Diagrams &D) {
   APInt Value(W.size(), 0);
   for (auto [Position, B] : enumerate(W))
-    Value.setBitVal(Position, D.evaluate(B, [&](unsigned V) { return (V % 2 ? Y : X) >> V / 2 & 1; }));
+    Value.setBitVal(Position,
+                    D.evaluate(B, [&](unsigned V) { return (V % 2 ? Y : X) >> V / 2 & 1; }));
   return Value;
 }
 
@@ -98,11 +100,13 @@ static BitFormula findBitwise(const Word &Target, const BitInputs &In, Diagrams 
   unsigned Operation = 0;
   for (unsigned Row = 0; Row < 4; ++Row)
     Operation |= D.evaluate(Target[Lowest], [&](unsigned V) { return Row >> V % 2 & 1; }) << Row;
-  for (Placement P : {Placement{Operation, Source - Lowest, false}, {Operation, Source + Lowest, true}}) {
+  for (Placement P :
+       {Placement{Operation, Source - Lowest, false}, {Operation, Source + Lowest, true}}) {
     auto Matches = [&](int Position) {
       size_t From = P.Reversed ? P.Offset - Position : P.Offset + Position;
       return !Varying[Position] ||
-             (From < In.X.size() && Target[Position] == applyTable(Operation, In.X[From], In.Y[From], D));
+             (From < In.X.size() &&
+              Target[Position] == applyTable(Operation, In.X[From], In.Y[From], D));
     };
     if (all_of(seq<int>(Target.size()), Matches))
       return bitwiseFormula(P, Varying, Ones);
@@ -118,7 +122,8 @@ static Word countBits(Intrinsic::ID Count, const Word &Bits, unsigned Width, Dia
     if (Count == Intrinsic::ctpop)
       Result = D.add(Result, Number(0), Bits[Position]);
     else
-      Result = D.choose(Bits[Count == Intrinsic::cttz ? Position : Size - 1 - Position], Number(Position), Result);
+      Result = D.choose(Bits[Count == Intrinsic::cttz ? Position : Size - 1 - Position],
+                        Number(Position), Result);
   }
   return Result;
 }
@@ -132,27 +137,32 @@ static BitFormula findCount(Intrinsic::ID Count, Table Operation, const Word &Ta
   if (Count == Intrinsic::ctpop)
     for (unsigned Position = 1; Position < Width; ++Position) {
       uint64_t Y = Operation == XAndY ? UINT64_MAX : 0;
-      Mask.setBitVal(Position, valueAt(Target, uint64_t(1) << Position | 1, Y, D) != valueAt(Target, 1, Y, D));
+      Mask.setBitVal(Position, valueAt(Target, uint64_t(1) << Position | 1, Y, D) !=
+                                   valueAt(Target, 1, Y, D));
     }
   Word Bits;
   for (unsigned Position = 0; Position < Width; ++Position)
-    Bits.push_back(D.both(Mask[Position], applyTable(Operation, In.X[Position], In.Y[Position], D)));
+    Bits.push_back(
+        D.both(Mask[Position], applyTable(Operation, In.X[Position], In.Y[Position], D)));
   Word Counted = countBits(Count, Bits, Target.size(), D);
   bool Negated = Count == Intrinsic::ctlz;
-  APInt AtOne = valueAt(Counted, 1, 1, D), Base = valueAt(Target, 1, 1, D) + (Negated ? AtOne : -AtOne);
+  APInt AtOne = valueAt(Counted, 1, 1, D),
+        Base = valueAt(Target, 1, 1, D) + (Negated ? AtOne : -AtOne);
   Word Start = Diagrams::constant(Base);
   if (!agree(Target, Negated ? D.subtract(Start, Counted) : D.add(Start, Counted), Domain, D))
     return nullptr;
   return [=](Value *X, Value *Y, IRBuilder<> &Builder) {
     Value *Subject = Builder.CreateAnd(emitTable(Operation, X, Y, Builder), Mask);
-    Value *N = Count == Intrinsic::ctpop ? Builder.CreateUnaryIntrinsic(Count, Subject)
-                                         : Builder.CreateBinaryIntrinsic(Count, Subject, Builder.getFalse());
+    Value *N = Count == Intrinsic::ctpop
+                   ? Builder.CreateUnaryIntrinsic(Count, Subject)
+                   : Builder.CreateBinaryIntrinsic(Count, Subject, Builder.getFalse());
     return Builder.CreateBinOp(Negated ? Instruction::Sub : Instruction::Add, Builder.getInt(Base),
                                Builder.CreateZExtOrTrunc(N, Builder.getIntNTy(Base.getBitWidth())));
   };
 }
 
-BitFormula sysu::findBitFormula(const Word &Target, const BitInputs &Inputs, Bit Domain, Diagrams &D) {
+BitFormula sysu::findBitFormula(const Word &Target, const BitInputs &Inputs, Bit Domain,
+                                Diagrams &D) {
   BitFormula Found = findBitwise(Target, Inputs, D);
   const std::pair<Intrinsic::ID, Table> Counts[] = {{Intrinsic::ctlz, JustX},
                                                     {Intrinsic::cttz, JustX},

@@ -1,4 +1,5 @@
-// sysu-bit-loops: replaces a loop over the bits of one or two integers with the operation it spells.
+// sysu-bit-loops: replaces a loop over the bits of one or two integers with the operation it
+// spells.
 //
 //   for (p = 1; a || b; a /= 2, b /= 2, p *= 2)    =>    if (a >= 0 && b >= 0) r = a ^ b;
 //     if (a % 2 != b % 2) r += p;                        else the original loop;
@@ -21,7 +22,10 @@ using namespace sysu;
 
 namespace {
 
-constexpr unsigned MaxInstructions = 64, StepsPerProof = 150000, ProofsPerFunction = 24;
+constexpr unsigned MaxInstructions = 64, StepsPerProof = 100000, ProofsPerFunction = 16;
+
+/// A proof for inputs of this many bits is quick, and fails for nearly every loop that is no idiom.
+constexpr unsigned TrialBits = 5, StepsPerTrial = 4000;
 
 enum class Domain { All, NonNegative, Positive };
 
@@ -71,14 +75,18 @@ static std::optional<BitLoop> matchBitLoop(Loop &L) {
     }
   SmallSetVector<Value *, 8> Inputs = inputsOf(L);
   Inputs.remove_if([&](Value *Input) {
-    return all_of(Input->users(), [&](User *U) { return !L.contains(cast<Instruction>(U)) || Restarted.contains(U); });
+    return all_of(Input->users(), [&](User *U) {
+      return !L.contains(cast<Instruction>(U)) || Restarted.contains(U);
+    });
   });
   for (PHINode &Result : Found.Exit->phis())
     for (Value *V : Result.incoming_values())
       if (!isa<Constant>(V) && L.isLoopInvariant(V))
         Inputs.insert(V);
-  if (Inputs.empty() || Inputs.size() > 2 || Inputs.front()->getType() != Inputs.back()->getType() ||
-      !Inputs.front()->getType()->isIntegerTy() || Inputs.front()->getType()->getIntegerBitWidth() < 8)
+  if (Inputs.empty() || Inputs.size() > 2 ||
+      Inputs.front()->getType() != Inputs.back()->getType() ||
+      !Inputs.front()->getType()->isIntegerTy() ||
+      Inputs.front()->getType()->getIntegerBitWidth() < 8)
     return std::nullopt;
   Found.Inputs.assign(Inputs.begin(), Inputs.end());
   return Found;
@@ -98,14 +106,20 @@ static std::optional<WordMap> execute(const BitLoop &Subject, const Diagrams::Wo
 /// One run on plain numbers turns most loops away before any diagram is built.
 static bool endsOnSample(const BitLoop &Subject, LoopInfo &LI) {
   unsigned Width = Subject.Inputs.front()->getType()->getIntegerBitWidth();
-  auto Sample = [&](uint64_t Bits) { return Diagrams::constant(APInt(64, Bits >> (64 - Width)).trunc(Width)); };
+  auto Sample = [&](uint64_t Bits) {
+    return Diagrams::constant(APInt(64, Bits >> (64 - Width)).trunc(Width));
+  };
   Diagrams D(StepsPerProof);
-  return execute(Subject, Sample(0x6D3A95C172B4E8F6), Sample(0x35C6A97E1D48B2C3), Diagrams::One, LI, D).has_value();
+  return execute(Subject, Sample(0x6D3A95C172B4E8F6), Sample(0x35C6A97E1D48B2C3), Diagrams::One, LI,
+                 D)
+      .has_value();
 }
 
-static std::optional<Formulas> prove(const BitLoop &Subject, Domain Where, LoopInfo &LI) {
-  Diagrams D(StepsPerProof);
-  BitInputs In(D, Subject.Inputs.front()->getType()->getIntegerBitWidth(), Where != Domain::All);
+static std::optional<Formulas> prove(const BitLoop &Subject, Domain Where, bool IsTrial,
+                                     LoopInfo &LI) {
+  Diagrams D(IsTrial ? StepsPerTrial : StepsPerProof);
+  unsigned Width = Subject.Inputs.front()->getType()->getIntegerBitWidth();
+  BitInputs In(D, Width, IsTrial ? TrialBits : Width - (Where != Domain::All));
   Diagrams::Bit Holds = Diagrams::One;
   if (Where == Domain::Positive)
     Holds = D.invert(D.equal(In.X, Diagrams::Word(In.X.size(), Diagrams::Zero)));
@@ -126,7 +140,8 @@ static void replaceLoop(const BitLoop &Subject, Domain Where, const Formulas &Re
   Builder.SetCurrentDebugLocation(Subject.L.getStartLoc());
   Value *X = Builder.CreateFreeze(Subject.Inputs.front());
   Value *Y = Subject.Inputs.size() == 1 ? X : Builder.CreateFreeze(Subject.Inputs.back());
-  Value *Applies = Where == Domain::All ? Builder.getTrue() : Builder.CreateIsNotNeg(Builder.CreateOr(X, Y));
+  Value *Applies =
+      Where == Domain::All ? Builder.getTrue() : Builder.CreateIsNotNeg(Builder.CreateOr(X, Y));
   if (Where == Domain::Positive)
     Applies = Builder.CreateAnd(Applies, Builder.CreateIsNotNull(X));
   bypass(Subject.L, Applies, [&](PHINode &Result, BasicBlock *Test) {
@@ -143,9 +158,17 @@ PreservedAnalyses runBitLoops(Function &F, FunctionAnalysisManager &AM) {
     std::optional<BitLoop> Subject = matchBitLoop(L);
     if (!Subject || ProofsLeft == 0 || !endsOnSample(*Subject, Ctx.LI))
       return nullptr;
-    --ProofsLeft;
-    for (Domain Where : {Domain::All, Domain::NonNegative, Domain::Positive})
-      if (std::optional<Formulas> Results = prove(*Subject, Where, Ctx.LI)) {
+    auto PassesTrial = [&](Domain Where) {
+      return prove(*Subject, Where, /*IsTrial=*/true, Ctx.LI).has_value();
+    };
+    SmallVector<Domain, 3> Domains;
+    if (PassesTrial(Domain::NonNegative))
+      Domains = {Domain::All, Domain::NonNegative, Domain::Positive};
+    else if (PassesTrial(Domain::Positive))
+      Domains = {Domain::Positive};
+    ProofsLeft -= !Domains.empty();
+    for (Domain Where : Domains)
+      if (std::optional<Formulas> Results = prove(*Subject, Where, /*IsTrial=*/false, Ctx.LI)) {
         Ctx.report(L, "BitLoop", "replaced a loop over bits with bit operations");
         return [Subject, Where, Results] { replaceLoop(*Subject, Where, *Results); };
       }

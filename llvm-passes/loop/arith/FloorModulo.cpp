@@ -38,7 +38,8 @@ static Instruction *findCorrection(Instruction &Remainder, const Loop &L) {
   for (User *U : Remainder.users())
     append_range(Near, U->users());
   for (User *U : Near)
-    if (auto *I = cast<Instruction>(U); L.contains(I) && liftsNegative(*I, &Remainder, Remainder.getOperand(1)))
+    if (auto *I = cast<Instruction>(U);
+        L.contains(I) && liftsNegative(*I, &Remainder, Remainder.getOperand(1)))
       return I;
   return nullptr;
 }
@@ -47,12 +48,16 @@ static void replace(Instruction &Correction, Value *Dividend, Value *Modulus, IR
   Type *WideTy = Before.getInt64Ty(), *DoubleTy = Before.getInt128Ty();
   Value *One = Before.getInt64(1), *M = Before.CreateZExt(Modulus, WideTy);
   Value *Fraction = Before.CreateAdd(Before.CreateUDiv(Before.getInt64(UINT64_MAX), M), One);
-  Value *Bias = Before.CreateMul(Before.CreateAdd(Before.CreateUDiv(Before.getInt64(INT32_MAX), M), One), M);
+  Value *Bias =
+      Before.CreateMul(Before.CreateAdd(Before.CreateUDiv(Before.getInt64(INT32_MAX), M), One), M);
 
   IRBuilder<> Builder(&Correction);
-  Value *Low = Builder.CreateMul(Builder.CreateAdd(Builder.CreateSExt(Dividend, WideTy), Bias), Fraction);
-  Value *Product = Builder.CreateNUWMul(Builder.CreateZExt(Low, DoubleTy), Builder.CreateZExt(M, DoubleTy));
-  Correction.replaceAllUsesWith(Builder.CreateTrunc(Builder.CreateLShr(Product, 64), Correction.getType(), "", true, true));
+  Value *Low =
+      Builder.CreateMul(Builder.CreateAdd(Builder.CreateSExt(Dividend, WideTy), Bias), Fraction);
+  Value *Product =
+      Builder.CreateNUWMul(Builder.CreateZExt(Low, DoubleTy), Builder.CreateZExt(M, DoubleTy));
+  Correction.replaceAllUsesWith(
+      Builder.CreateTrunc(Builder.CreateLShr(Product, 64), Correction.getType(), "", true, true));
 }
 
 static LoopRewrite planFloorModulo(Loop &L, LoopContext &Ctx) {
@@ -63,7 +68,8 @@ static LoopRewrite planFloorModulo(Loop &L, LoopContext &Ctx) {
     for (Instruction &I : *BB)
       if (I.getOpcode() == Instruction::SRem && I.getType()->isIntegerTy(32) &&
           L.isLoopInvariant(I.getOperand(1)) && !match(I.getOperand(1), m_Power2()))
-        if (Instruction *Correction = findCorrection(I, L); Correction && feedsItself(*Correction, L))
+        if (Instruction *Correction = findCorrection(I, L);
+            Correction && feedsItself(*Correction, L))
           Found.emplace_back(&I, Correction);
   if (Found.empty() || !mayGrow(L) || codeSize(L, Ctx.TTI) > MaxSize)
     return nullptr;
@@ -76,12 +82,16 @@ static LoopRewrite planFloorModulo(Loop &L, LoopContext &Ctx) {
       Value *Modulus = Remainder->getOperand(1), *&Safe = Frozen[Modulus];
       if (!Safe)
         Safe = isa<ConstantInt>(Modulus) ? Modulus : Builder.CreateFreeze(Modulus);
-      InRange = Builder.CreateAnd(Builder.CreateICmpULT(Builder.CreateSub(Safe, Builder.getInt32(1)), Builder.getInt32(MaxModulus)), InRange);
+      InRange =
+          Builder.CreateAnd(Builder.CreateICmpULT(Builder.CreateSub(Safe, Builder.getInt32(1)),
+                                                  Builder.getInt32(MaxModulus)),
+                            InRange);
     }
     LoopCopy Fast = LoopCopy::version(L, InRange);
     Builder.SetInsertPoint(Fast.entry()->getTerminator());
     for (auto [Remainder, Correction] : Found)
-      replace(*Fast[Correction], Fast[Remainder]->getOperand(0), Frozen[Remainder->getOperand(1)], Builder);
+      replace(*Fast[Correction], Fast[Remainder]->getOperand(0), Frozen[Remainder->getOperand(1)],
+              Builder);
     markAsFallback(L);
   };
 }

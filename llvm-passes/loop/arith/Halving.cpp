@@ -1,8 +1,8 @@
 // sysu-halving: takes a run of halvings in one shift.
 //
 //   while (n != 1) {                       while (n != 1) {
-//     if (n % 2 == 0) n /= 2;        =>      if (n > 0 && n % 2 == 0) k = ctz(n) - 1, n >>= k, c += k;
-//     else ...;                              the same body;
+//     if (n % 2 == 0) n /= 2;        =>      if (n > 0 && n % 2 == 0) k = ctz(n) - 1, n >>= k, c +=
+//     k; else ...;                              the same body;
 //     ++c;                                 }
 //   }
 //
@@ -74,13 +74,16 @@ Value *Trace::evaluate(Instruction &I) const {
     unsigned Bits = C->getBitWidth();
     ConstantRange Range(APInt(Bits, X == &Number ? 4 : 2), APInt::getSignMask(Bits));
     for (bool Outcome : {true, false})
-      if (Range.icmp(Outcome ? ICmpInst::Predicate(Predicate) : ICmpInst::getInversePredicate(Predicate), *C))
+      if (Range.icmp(Outcome ? ICmpInst::Predicate(Predicate)
+                             : ICmpInst::getInversePredicate(Predicate),
+                     *C))
         return ConstantInt::getBool(I.getType(), Outcome);
   }
   SmallVector<Value *> Operands;
   for (Value *Operand : I.operands())
     Operands.push_back(resolve(Operand));
-  return simplifyInstructionWithOperands(&I, Operands, SimplifyQuery(I.getDataLayout()).getWithoutUndef());
+  return simplifyInstructionWithOperands(&I, Operands,
+                                         SimplifyQuery(I.getDataLayout()).getWithoutUndef());
 }
 
 bool Trace::run() {
@@ -98,7 +101,9 @@ bool Trace::run() {
       }
     }
     auto *Branch = dyn_cast<BranchInst>(BB->getTerminator());
-    auto *Outcome = Branch && Branch->isConditional() ? dyn_cast<ConstantInt>(resolve(Branch->getCondition())) : nullptr;
+    auto *Outcome = Branch && Branch->isConditional()
+                        ? dyn_cast<ConstantInt>(resolve(Branch->getCondition()))
+                        : nullptr;
     if (!Branch || (Branch->isConditional() && !Outcome))
       return false;
     From = std::exchange(BB, Branch->getSuccessor(Outcome && Outcome->isZero()));
@@ -127,7 +132,8 @@ static void skipHalvings(PHINode &Number, const Steps &Counters, LoopContext &Ct
   Value *N = Builder.CreateFreeze(&Number);
   Value *IsOdd = Builder.CreateAnd(N, APInt::getSignMask(Ty->getIntegerBitWidth()) + 1);
   DomTreeUpdater Updater(Ctx.DT, DomTreeUpdater::UpdateStrategy::Eager);
-  Instruction *Skip = SplitBlockAndInsertIfThen(Builder.CreateIsNull(IsOdd), Body, false, nullptr, &Updater, &Ctx.LI);
+  Instruction *Skip = SplitBlockAndInsertIfThen(Builder.CreateIsNull(IsOdd), Body, false, nullptr,
+                                                &Updater, &Ctx.LI);
   auto Update = [&](PHINode &Phi, Value *Later) {
     PHINode *Merged = PHINode::Create(Phi.getType(), 2, Phi.getName(), Body->getParent()->begin());
     Phi.replaceUsesWithIf(Merged, [&](Use &U) {
@@ -140,11 +146,13 @@ static void skipHalvings(PHINode &Number, const Steps &Counters, LoopContext &Ct
 
   // Zero counts as having one trailing zero, so that nothing is skipped for it.
   Builder.SetInsertPoint(Skip);
-  Value *Zeros = Builder.CreateBinaryIntrinsic(Intrinsic::cttz, Builder.CreateLShr(N, 1), Builder.getFalse());
+  Value *Zeros =
+      Builder.CreateBinaryIntrinsic(Intrinsic::cttz, Builder.CreateLShr(N, 1), Builder.getFalse());
   Value *Count = Builder.CreateAnd(Zeros, Ty->getIntegerBitWidth() - 1);
   Update(Number, Builder.CreateLShr(N, Count));
   for (auto [Phi, Step] : Counters)
-    Update(*Phi, Builder.CreateAdd(Phi, Builder.CreateMul(Step, Builder.CreateZExtOrTrunc(Count, Phi->getType()))));
+    Update(*Phi, Builder.CreateAdd(Phi, Builder.CreateMul(Step, Builder.CreateZExtOrTrunc(
+                                                                    Count, Phi->getType()))));
 }
 
 static bool accelerate(Loop &L, LoopContext &Ctx) {
@@ -161,7 +169,8 @@ static bool accelerate(Loop &L, LoopContext &Ctx) {
       continue;
     Steps Counters;
     for (PHINode &Phi : Phis)
-      if (Value *Step = &Phi == &Number ? nullptr : Even.stepOf(Phi); !Step || !match(Step, m_Zero()))
+      if (Value *Step = &Phi == &Number ? nullptr : Even.stepOf(Phi);
+          !Step || !match(Step, m_Zero()))
         Counters.emplace_back(&Phi, Step);
     llvm::erase(Counters, std::pair<PHINode *, Value *>(&Number, nullptr));
     if (is_contained(make_second_range(Counters), nullptr))

@@ -29,8 +29,9 @@ static bool isResidue(Value *V, Value *Modulus, unsigned Depth = 0) {
     return true;
   return Depth < MaxDepth && isa<PHINode, SelectInst, CastInst>(V) &&
          cast<User>(V)->getNumOperands() <= 4 &&
-         any_of(cast<User>(V)->operands(),
-                [&](Value *Operand) { return isResidue(Operand, Modulus, Depth + 1); });
+         any_of(
+             cast<User>(V)->operands(),
+             [&](Value *Operand) { return isResidue(Operand, Modulus, Depth + 1); });
 }
 
 static bool isLikelySmall(Value *Term, Value *Modulus, ScalarEvolution &SE) {
@@ -59,12 +60,13 @@ static bool addsToResidue(Instruction &I, const Loop &L, ScalarEvolution &SE) {
 }
 
 /// The remainder of a \p Dividend that is less than twice \p Modulus in magnitude.
-static Value *emitNearRemainder(Value *Dividend, Value *Modulus, bool Signed, IRBuilder<> &Builder) {
+static Value *emitNearRemainder(Value *Dividend, Value *Modulus, bool Signed,
+                                IRBuilder<> &Builder) {
   Value *Lower = Builder.CreateSub(Dividend, Modulus);
   if (!Signed)
     return Builder.CreateBinaryIntrinsic(Intrinsic::umin, Dividend, Lower);
-  Value *Raised = Builder.CreateSelect(Builder.CreateICmpSGT(Dividend, Builder.CreateNeg(Modulus)), Dividend,
-                                       Builder.CreateAdd(Dividend, Modulus));
+  Value *Raised = Builder.CreateSelect(Builder.CreateICmpSGT(Dividend, Builder.CreateNeg(Modulus)),
+                                       Dividend, Builder.CreateAdd(Dividend, Modulus));
   return Builder.CreateSelect(Builder.CreateICmpSLT(Dividend, Modulus), Raised, Lower);
 }
 
@@ -72,13 +74,16 @@ static void subtractFirst(Instruction &Remainder, Loop &L, LoopContext &Ctx) {
   Type *Ty = Remainder.getType();
   Value *Modulus = Remainder.getOperand(1);
   IRBuilder<> Builder(L.getLoopPreheader()->getTerminator());
-  Value *Limit = Builder.CreateSelect(Builder.CreateIsNeg(Modulus), Constant::getNullValue(Ty), Builder.CreateShl(Modulus, 1));
+  Value *Limit = Builder.CreateSelect(Builder.CreateIsNeg(Modulus), Constant::getNullValue(Ty),
+                                      Builder.CreateShl(Modulus, 1));
 
   Builder.SetInsertPoint(&Remainder);
   Value *Dividend = Builder.CreateFreeze(Remainder.getOperand(0));
   bool Signed = Remainder.getOpcode() == Instruction::SRem;
   Value *Quick = emitNearRemainder(Dividend, Modulus, Signed, Builder);
-  Value *Magnitude = Signed ? Builder.CreateBinaryIntrinsic(Intrinsic::abs, Dividend, Builder.getFalse()) : Dividend;
+  Value *Magnitude =
+      Signed ? Builder.CreateBinaryIntrinsic(Intrinsic::abs, Dividend, Builder.getFalse())
+             : Dividend;
   BasicBlock *Test = Remainder.getParent();
   DomTreeUpdater Updater(Ctx.DT, DomTreeUpdater::UpdateStrategy::Eager);
   Instruction *Slow = SplitBlockAndInsertIfThen(

@@ -87,7 +87,8 @@ bool ModularSum::choosesResult(Value *V, SmallPtrSetImpl<Value *> &Choices) cons
 std::optional<ModularSum> ModularSum::match(PHINode &Phi, Loop &L) {
   std::optional<Accumulator> Sum = Accumulator::match(Phi, L, [&](const Instruction &I) {
     return isRemainder(I) || isa<TruncInst>(I) || PatternMatch::match(&I, oldSum(&Phi)) ||
- (I.getOpcode() == Instruction::Shl && I.hasOneUse() && PatternMatch::match(I.user_back(), oldSum(&Phi)));
+           (I.getOpcode() == Instruction::Shl && I.hasOneUse() &&
+            PatternMatch::match(I.user_back(), oldSum(&Phi)));
   });
   auto Reduces = [](Instruction *I) { return isRemainder(*I); };
   if (!Sum || count_if(Sum->Chain, Reduces) != 1)
@@ -105,7 +106,8 @@ std::optional<ModularSum> ModularSum::match(PHINode &Phi, Loop &L) {
     if (isa<TruncInst>(I) && !IsResult)
       return std::nullopt;
     for (User *U : I->users())
-      if (L.contains(cast<Instruction>(U)) ? IsResult && U != &Phi && !Choices.contains(U) : I != Next)
+      if (L.contains(cast<Instruction>(U)) ? IsResult && U != &Phi && !Choices.contains(U)
+                                           : I != Next)
         return std::nullopt;
   }
   return Found;
@@ -114,7 +116,7 @@ std::optional<ModularSum> ModularSum::match(PHINode &Phi, Loop &L) {
 APInt ModularSum::largestDividend() const {
   unsigned Bits = Remainder->getType()->getIntegerBitWidth();
   // Terms of 64 bits may be the dividends of signed remainders, whichever kind this one is.
- return isSigned() || Bits == 64 ? APInt::getSignedMaxValue(Bits) : APInt::getMaxValue(Bits);
+  return isSigned() || Bits == 64 ? APInt::getSignedMaxValue(Bits) : APInt::getMaxValue(Bits);
 }
 
 /// A bound on the terms that can be tested before the loop and is likely to pass, or null.
@@ -128,7 +130,8 @@ const SCEV *ModularSum::boundOnTerms(LoopContext &Ctx) const {
     return Term;
   APInt Most = SE.getUnsignedRangeMax(Term);
   auto *Modulus = dyn_cast<ConstantInt>(modulus());
-  return Modulus && Most.ule(largestDividend() - Modulus->getValue()) ? SE.getConstant(Most) : nullptr;
+  return Modulus && Most.ule(largestDividend() - Modulus->getValue()) ? SE.getConstant(Most)
+                                                                      : nullptr;
 }
 
 bool ModularSum::plan(LoopContext &Ctx) {
@@ -171,9 +174,11 @@ Value *ModularSum::emitTerm(Value *Choice, const LoopCopy &Fast) const {
   if (!isa<PHINode, SelectInst>(Choice)) {
     // A term's own 64-bit remainder would stop vectorisation, and the last one does its work.
     Value *Dividend = Remainder->getOperand(0), *Unreduced;
-    
-    bool IsReduced = TermLimit && Ty->isIntegerTy(64) &&
-                     PatternMatch::match(Dividend, m_c_Add(oldSum(Sum.Phi), m_IRem(m_Value(Unreduced), m_Specific(modulus()))));
+
+    bool IsReduced =
+        TermLimit && Ty->isIntegerTy(64) &&
+        PatternMatch::match(
+            Dividend, m_c_Add(oldSum(Sum.Phi), m_IRem(m_Value(Unreduced), m_Specific(modulus()))));
     return Fast[IsReduced ? Unreduced : Dividend];
   }
   auto *Original = cast<Instruction>(Choice);
@@ -186,11 +191,13 @@ Value *ModularSum::emitTerm(Value *Choice, const LoopCopy &Fast) const {
 }
 
 /// Folds \p Term over the iterations with \p Combine, or with addition if that is no intrinsic.
-Value *ModularSum::emitAccumulation(Value *Term, Intrinsic::ID Combine, const LoopCopy &Fast) const {
+Value *ModularSum::emitAccumulation(Value *Term, Intrinsic::ID Combine,
+                                    const LoopCopy &Fast) const {
   BasicBlock *Header = Fast[L.getHeader()], *Latch = Fast[L.getLoopLatch()];
   auto *Phi = PHINode::Create(Term->getType(), 2, Combine ? "most" : "wide", Header->begin());
   IRBuilder<> Builder(Latch->getTerminator());
-  Value *Next = Combine ? Builder.CreateBinaryIntrinsic(Combine, Phi, Term) : Builder.CreateAdd(Phi, Term);
+  Value *Next =
+      Combine ? Builder.CreateBinaryIntrinsic(Combine, Phi, Term) : Builder.CreateAdd(Phi, Term);
   for (BasicBlock *From : predecessors(Header))
     Phi->addIncoming(From == Latch ? Next : Constant::getNullValue(Phi->getType()), From);
   return Next;
@@ -199,11 +206,12 @@ Value *ModularSum::emitAccumulation(Value *Term, Intrinsic::ID Combine, const Lo
 Value *ModularSum::emitResult(Value *Term, const LoopCopy &Fast, IRBuilder<> &After) const {
   IRBuilder<> Inside(Fast[L.getLoopLatch()]->getTerminator());
   Type *WideTy = After.getInt64Ty();
-  
+
   Value *Modulus = After.CreateZExt(modulus(), WideTy);
   if (!isa<ConstantInt>(Modulus)) // It may be poison if the loop never divides by it.
 
-    Modulus = After.CreateBinaryIntrinsic(Intrinsic::umax, After.CreateFreeze(Modulus), After.getInt64(1));
+    Modulus = After.CreateBinaryIntrinsic(Intrinsic::umax, After.CreateFreeze(Modulus),
+                                          After.getInt64(1));
   Value *Total = After.CreateZExt(startOf(*Sum.Phi, L), WideTy);
   auto Add = [&](Value *Part) { return emitAccumulation(Part, Intrinsic::not_intrinsic, Fast); };
   if (Term->getType() == WideTy) {
@@ -219,7 +227,8 @@ void ModularSum::rewrite() {
   BasicBlock *Exit = L.getExitBlock();
   LoopCopy Fast = LoopCopy::version(L, Precondition);
   BasicBlock *Latch = Fast[L.getLoopLatch()];
-  auto *Done = BasicBlock::Create(Exit->getContext(), "reduce", Exit->getParent(), L.getLoopPreheader());
+  auto *Done =
+      BasicBlock::Create(Exit->getContext(), "reduce", Exit->getParent(), L.getLoopPreheader());
   Latch->getTerminator()->replaceSuccessorWith(Exit, Done);
   Exit->replacePhiUsesWith(Latch, Done);
 
@@ -232,7 +241,8 @@ void ModularSum::rewrite() {
       Phi.setIncomingValueForBlock(Done, Result);
   Value *IsRight = After.getTrue();
   if (TermLimit)
-    IsRight = After.CreateFreeze(After.CreateICmpULE(emitAccumulation(Term, Intrinsic::umax, Fast), TermLimit));
+    IsRight = After.CreateFreeze(
+        After.CreateICmpULE(emitAccumulation(Term, Intrinsic::umax, Fast), TermLimit));
   After.CreateCondBr(IsRight, Exit, L.getLoopPreheader());
 
   for (Instruction *Step : Sum.Chain) {

@@ -51,15 +51,17 @@ Reciprocal::Reciprocal(Value *Original, bool Signed, IRBuilder<> &Builder)
     return;
   }
   Value *CeilLog = Builder.CreateSub(
-      Builder.getInt64(64), Builder.CreateBinaryIntrinsic(Intrinsic::ctlz, Builder.CreateSub(Magnitude, One),
-                                                          Builder.getFalse()));
+      Builder.getInt64(64),
+      Builder.CreateBinaryIntrinsic(Intrinsic::ctlz, Builder.CreateSub(Magnitude, One),
+                                    Builder.getFalse()));
   // The unsigned multiplier has 33 bits; its top one is the addition in emitQuotient.
   Shift = Signed ? Builder.CreateAdd(CeilLog, Builder.getInt64(31)) : CeilLog;
   Value *Scale = Builder.CreateShl(One, Shift);
   if (!Signed)
     Scale = Builder.CreateShl(Builder.CreateSub(Scale, Magnitude), 32);
   Multiplier = Builder.CreateAdd(Builder.CreateUDiv(Scale, Magnitude), One);
-  Multiplier = Signed ? Builder.CreateSelect(Builder.CreateIsNeg(Divisor), Builder.CreateNeg(Multiplier), Multiplier)
+  Multiplier = Signed ? Builder.CreateSelect(Builder.CreateIsNeg(Divisor),
+                                             Builder.CreateNeg(Multiplier), Multiplier)
                       : Builder.CreateAnd(Multiplier, UINT32_MAX);
 }
 
@@ -67,10 +69,12 @@ Reciprocal::Reciprocal(Value *Original, bool Signed, IRBuilder<> &Builder)
 Value *Reciprocal::emitWideQuotient(Value *Dividend, IRBuilder<> &Builder) const {
   Type *Ty = Dividend->getType(), *DoubleTy = Builder.getInt128Ty();
   Value *N = Signed ? emitMagnitude(Dividend, Builder) : Dividend;
-  Value *Product = Builder.CreateNUWMul(Builder.CreateZExt(N, DoubleTy), Builder.CreateZExt(Multiplier, DoubleTy));
+  Value *Product = Builder.CreateNUWMul(Builder.CreateZExt(N, DoubleTy),
+                                        Builder.CreateZExt(Multiplier, DoubleTy));
   Value *Estimate = Builder.CreateTrunc(Builder.CreateLShr(Product, 64), Ty);
   Value *Rest = Builder.CreateSub(N, Builder.CreateMul(Estimate, Magnitude));
-  Value *Quotient = Builder.CreateAdd(Estimate, Builder.CreateZExt(Builder.CreateICmpUGE(Rest, Magnitude), Ty));
+  Value *Quotient =
+      Builder.CreateAdd(Estimate, Builder.CreateZExt(Builder.CreateICmpUGE(Rest, Magnitude), Ty));
   if (!Signed)
     return Quotient;
   return Builder.CreateSelect(Builder.CreateIsNeg(Builder.CreateXor(Dividend, Divisor)),
@@ -83,8 +87,9 @@ Value *Reciprocal::emitQuotient(Value *Dividend, IRBuilder<> &Builder) const {
   Value *N = Builder.CreateIntCast(Dividend, Builder.getInt64Ty(), Signed);
   Value *Product = Builder.CreateMul(N, Multiplier);
   Value *Quotient =
-      Signed ? Builder.CreateAdd(Builder.CreateAShr(Product, Shift), Builder.CreateLShr(Product, 63))
-             : Builder.CreateLShr(Builder.CreateAdd(Builder.CreateLShr(Product, 32), N), Shift);
+      Signed
+          ? Builder.CreateAdd(Builder.CreateAShr(Product, Shift), Builder.CreateLShr(Product, 63))
+          : Builder.CreateLShr(Builder.CreateAdd(Builder.CreateLShr(Product, 32), N), Shift);
   return Builder.CreateTrunc(Quotient, Dividend->getType());
 }
 
@@ -114,8 +119,9 @@ static bool shiftIfPowerOfTwo(Instruction &I, LoopContext &Ctx) {
     Value *Bits = Builder.CreateBinaryIntrinsic(Intrinsic::cttz, Divisor, Builder.getTrue());
     if (!Signed)
       return Builder.CreateLShr(Dividend, Bits);
-    Value *TowardZero = Builder.CreateAnd(Builder.CreateAShr(Dividend, I.getType()->getIntegerBitWidth() - 1),
-                                          Builder.CreateSub(Divisor, ConstantInt::get(I.getType(), 1)));
+    Value *TowardZero =
+        Builder.CreateAnd(Builder.CreateAShr(Dividend, I.getType()->getIntegerBitWidth() - 1),
+                          Builder.CreateSub(Divisor, ConstantInt::get(I.getType(), 1)));
     return Builder.CreateAShr(Builder.CreateAdd(Dividend, TowardZero), Bits);
   });
   return true;
@@ -152,11 +158,14 @@ static bool replaceDivisions(Loop &L, LoopContext &Ctx) {
       }
       Value *Divisor = I.getOperand(1);
       std::pair<Value *, unsigned> Key(Divisor, isSignedDivision(I));
-      if (!L.isLoopInvariant(Divisor) || (!L.isOutermost() && L.getParentLoop()->isLoopInvariant(Divisor)) ||
-          !isWorthwhile(I, L, Ctx) || (Reciprocals.size() == MaxDivisors && !Reciprocals.contains(Key)))
+      if (!L.isLoopInvariant(Divisor) ||
+          (!L.isOutermost() && L.getParentLoop()->isLoopInvariant(Divisor)) ||
+          !isWorthwhile(I, L, Ctx) ||
+          (Reciprocals.size() == MaxDivisors && !Reciprocals.contains(Key)))
         continue;
       const Reciprocal &R = Reciprocals.try_emplace(Key, Divisor, Key.second, Before).first->second;
-      replaceDivision(I, [&](Value *N, IRBuilder<> &Builder) { return R.emitQuotient(N, Builder); });
+      replaceDivision(I,
+                      [&](Value *N, IRBuilder<> &Builder) { return R.emitQuotient(N, Builder); });
       ++Replaced;
     }
   if (Replaced)
