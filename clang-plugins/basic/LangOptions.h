@@ -16,6 +16,9 @@ struct LangOptions {
   Standard Std = Standard::C17;
   bool GNU = true; ///< -std=gnu17 rather than -std=c17.
   bool SysY = false;
+  /// An undeclared function of the C library has its real type. Off for the dumps, which equal
+  /// Clang's under -fno-builtin.
+  bool KnowsLibrary = false;
 
   bool WrapV = false;
   bool StrictAliasing = true;

@@ -203,6 +203,13 @@ bool Sema::takeEffect(Decl &D, Attr &A, const ParsedAttr &Parsed) {
     if (Decl *Target = findLinked(*Ctx.Identifiers.get(A.Text)))
       Target->First->IsUsed = true;
     return true;
+  case AttrKind::Const:
+  case AttrKind::Pure:
+    // A call of a void function is made for its effects, whatever the attribute says.
+    if (!isa<FunctionDecl>(D) || !cast<FunctionDecl>(D).functionType()->Result->isVoid())
+      return true;
+    report(A.Range.Begin, diag::warn_attribute_ignored) << A.Spelling;
+    return false;
   case AttrKind::Cleanup:
     return cast<VarDecl>(D).isAutomatic() && findCleanup(cast<VarDecl>(D), A, *Parsed.Word);
   case AttrKind::Mode: {

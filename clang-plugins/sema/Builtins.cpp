@@ -67,7 +67,8 @@ FunctionDecl *Sema::implicitFunction(Identifier &Name, SourceLocation Loc, QualT
 QualType Sema::assumedType(const Identifier &Name) {
   // Taken as an `int`, the pointer that `malloc` or `strchr` returns would be cut in half.
   BuiltinID ID = findBuiltin(("__builtin_" + Name.name()).str());
-  if (infoOf(ID).Kind == BuiltinInfo::Library || ID == BuiltinID::Alloca)
+  if (Ctx.Language.KnowsLibrary &&
+      (infoOf(ID).Kind == BuiltinInfo::Library || ID == BuiltinID::Alloca))
     return readSignature(Ctx, infoOf(ID).Signature);
   return Ctx.functionWithoutPrototype(Ctx.intType());
 }

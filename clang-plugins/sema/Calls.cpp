@@ -5,13 +5,6 @@
 
 using namespace sysu;
 
-bool Sema::hasPrototype(const FunctionDecl &Function) {
-  for (const Decl *D = &Function; D; D = D->Previous)
-    if (cast<FunctionDecl>(D)->HasWrittenPrototype)
-      return true;
-  return false;
-}
-
 bool Sema::checkArgumentCount(const CallExpr &Call, size_t Least, bool IsVariadic) {
   size_t Given = Call.Arguments.size();
   if (Given == Least || (Given > Least && IsVariadic))
@@ -44,9 +37,14 @@ bool Sema::convertArguments(CallExpr &Call, llvm::MutableArrayRef<Expr *> Argume
   if (Prototype && !checkArgumentCount(Call, Prototype->Parameters.size(), Prototype->IsVariadic))
     return false;
   // An old-style definition has no prototype to check against, but it does say the types.
-  if (!Prototype && Callee)
+  if (!Prototype && Callee) {
     Prototype = Callee->Ty->as<FunctionProtoType>();
-  bool IsNamed = isa<DeclRefExpr>(Call.Callee->ignoreParensAndImplicit());
+    if (Prototype && Prototype->Parameters.size() != Arguments.size())
+      report(Call.Range.End, diag::warn_argument_count)
+          << Callee->Name << Prototype->Parameters.size();
+  }
+  bool DropsQualifiers =
+      Callee && Prototype == &Type && isa<DeclRefExpr>(Call.Callee->ignoreParensAndImplicit());
 
   bool AreValid = true;
   for (auto [Index, Argument] : llvm::enumerate(Arguments)) {
@@ -58,7 +56,7 @@ bool Sema::convertArguments(CallExpr &Call, llvm::MutableArrayRef<Expr *> Argume
       return false;
     if (IsDeclared)
       Argument = convertForAssignment(
-          Argument, withoutVariableBounds(Ctx, Callee && IsNamed ? T.unqualified() : T),
+          Argument, withoutVariableBounds(Ctx, DropsQualifiers ? T.unqualified() : T),
           Assigning::Argument);
     AreValid &= Argument != nullptr;
   }

@@ -203,7 +203,8 @@ Expr *Sema::name(Identifier &Name, SourceLocation Loc, bool IsCalled) {
       if (!IsCalled)
         return report(Loc, diag::err_builtin_not_called) << &Name;
       T = Ctx.builtin(BuiltinKind::BuiltinFn);
-    } else if (!hasPrototype(*Callee) && T->is<FunctionProtoType>()) {
+    } else if (!Callee->HasWrittenPrototype && !Callee->Parameters.empty()) {
+      // After an old-style definition Clang sees no prototype, even if one came before.
       T = Ctx.functionWithoutPrototype(Callee->functionType()->Result,
                                        Callee->functionType()->IsNoReturn);
     }

@@ -351,7 +351,6 @@ private:
   void markEvaluated(Stmt &S);
 
   // Calls.cpp, BuiltinCalls.cpp, AtomicCalls.cpp
-  static bool hasPrototype(const FunctionDecl &Function);
   bool checkArgumentCount(const CallExpr &Call, size_t Least, bool IsVariadic);
   bool convertArguments(CallExpr &Call, llvm::MutableArrayRef<Expr *> Arguments,
                         const FunctionType &Type);

@@ -20,7 +20,7 @@ add_compile_options(-fPIC -fno-semantic-interposition -ffunction-sections -fdata
 add_link_options(LINKER:--gc-sections)
 if(SYSU_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=vptr,function
-    -fno-sanitize-recover=all -gline-tables-only)
+    -O1 -fno-sanitize-recover=all -gline-tables-only)
   add_link_options(-fsanitize=address,undefined)
   set(SYSU_STATIC OFF)
 endif()

@@ -70,6 +70,7 @@ private:
     PrintLine(sys::path::parent_path(Clang) + "/opt",
               "-load-pass-plugin=" + installedPath("lib/libSysuOpt.so"),
               "-passes=sysu-opt -S FILE.ll");
+    outs().flush();
     return 0;
   }
 
@@ -140,6 +141,8 @@ Expected<int> runDriver(const ArgList &Args) {
     return E;
   if (Error E = readCodeOptions(Args, *Options.Front.Machine).moveInto(Options.Code))
     return E;
+  Options.Front.C.KnowsLibrary =
+      Options.Code.Lowering.AssumeLibrary && !Args.getLastArgValue(OPT_emit).starts_with("ast");
   Options.LineMarkers = !Args.hasArg(OPT_P);
   Options.SourceLines = Args.hasArg(OPT_source_lines);
   Options.Trace = Args.hasArg(OPT_trace);
