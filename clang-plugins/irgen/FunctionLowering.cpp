@@ -43,27 +43,32 @@ void FunctionLowering::unsupported(SourceLocation Loc, const llvm::Twine &What) 
   Unit.Diags.report(Loc, diag::err_irgen_unsupported) << What;
 }
 
+void FunctionLowering::bindParameter(const ParmVarDecl &Parameter, TypedValue Argument) {
+  StringRef Name = B.name(Parameter.name());
+  QualType T = Parameter.Ty;
+  Align Alignment = Types.alignOfDefinition(Parameter);
+  if (T->isRecord() && Argument.Ty->isRecord() && Alignment <= Types.alignOfValue(Argument.Ty)) {
+    Argument.V->setName(Name);
+    Locals[&Parameter] = {Argument.V, Alignment};
+    return;
+  }
+  Address Slot = Locals[&Parameter] = B.allocate(Types.inMemory(T), Alignment, Name);
+  if (!Name.empty())
+    Argument.V->setName(Name + ".arg");
+  // A prototype and its definition may differ by a transparent union, or by the promotions.
+  if (isAggregate(T) != isAggregate(Argument.Ty))
+    B.copy(Slot, inMemory(Argument.V, Argument.Ty), Graph.sizeOf(T));
+  else
+    initialiseWith({Slot, T}, convert(Argument, T));
+}
+
 /// The stores have no source location, so that a breakpoint on the function comes after them.
 void FunctionLowering::bindParameters() {
   SmallVector<Value *, 8> Received(llvm::make_pointer_range(F.args()));
   if (Sig.Result.How == Passing::ByAddress)
     Received.front()->setName(B.name("result"));
-  for (auto [Parameter, How] : llvm::zip_equal(Function.Parameters, Sig.Arguments)) {
-    StringRef Name = B.name(Parameter->name());
-    Value *V = receive(How, ArrayRef(Received).drop_front(How.Index));
-    Align Alignment = Types.alignOfDefinition(*Parameter);
-    if (Parameter->Ty->isRecord() && Alignment <= Types.alignOfValue(How.Ty)) {
-      V->setName(Name);
-      Locals[Parameter] = {V, Alignment};
-      continue;
-    }
-    Address Slot = B.allocate(Types.inMemory(Parameter->Ty), Alignment, Name);
-    if (!Name.empty())
-      V->setName(Name + ".arg");
-    // An old-style definition receives its arguments promoted.
-    initialiseWith({Slot, Parameter->Ty}, convert({V, How.Ty}, Parameter->Ty));
-    Locals[Parameter] = Slot;
-  }
+  for (auto [Parameter, How] : llvm::zip_equal(Function.Parameters, Sig.Arguments))
+    bindParameter(*Parameter, {receive(How, ArrayRef(Received).drop_front(How.Index)), How.Ty});
   for (auto [Index, Parameter] : llvm::enumerate(Function.Parameters)) {
     if (Parameter->Ty->IsVariablyModified || isa<DecayedType>(Parameter->Ty.type())) {
       locate(Parameter->Loc);

@@ -41,6 +41,7 @@ private:
   static constexpr auto SequentiallyConsistent = llvm::AtomicOrdering::SequentiallyConsistent;
 
   // FunctionLowering.cpp.
+  void bindParameter(const ParmVarDecl &Parameter, TypedValue Argument);
   void bindParameters();
   void returnStatement(const ReturnStmt &S);
   Value *resultOf(Value *V);

@@ -47,6 +47,10 @@ typedef union __attribute__((transparent_union)) {
 } any;
 static int first(any pointer) { return *pointer.letter; }
 
+static int declaredAsUnion(any), declaredAsMember(int *);
+static int declaredAsUnion(int *pointer) { return *pointer; }
+static int declaredAsMember(any pointer) { return *pointer.number; }
+
 static jmp_buf place;
 static void fail(int code) { longjmp(place, code); }
 
@@ -63,6 +67,7 @@ int main(void) {
   EXPECT(early() == 47 + 'x' && (**unknown)(1, 0.0, "") == 1);
   int number = 5;
   EXPECT(first(&number) == 5 && first("a") == 'a');
+  EXPECT(declaredAsUnion(&number) == 5 && declaredAsMember(&number) == 5);
   fallsOff(0);
 
   volatile int tries = 0;
