@@ -86,8 +86,12 @@ int main(void) {
   EXPECT(three.items[2] == 3 && zeros.items[1] == 0 && after.count == 7 && ring.next == &ring);
   EXPECT(++literal[1] == 6 && tentative[0] == 0 && completed[2] == 0);
 
+  int effects = 0, same[4] = {[0 ... 3] = ++effects};
+  EXPECT(effects == 1 && same[3] == 1);
+
   for (int i = 0; i < 3; i++) {
-    int fresh[40] = {i};
+    int fresh[40] = {i}, variable[i + 1] = {};
+    EXPECT(variable[0]++ == 0);
     EXPECT(fresh[0] == i && fresh[39]++ == 0 && ((int[2]){i})[1]++ == 0);
   }
 }
