@@ -44,6 +44,10 @@ void sysu::addOptimiser(ModulePassManager &MPM, const PipelineOptions &Options) 
 
 void sysu::addFullOptimiser(ModulePassManager &MPM, PassBuilder &PB,
                             const PipelineOptions &Options) {
-  addOpening(MPM, Options);
+  // The passes that LLVM lacks join at its extension points, which know nothing of Options.
+  if (Options.WholeProgram)
+    addOpening(MPM, Options);
+  else
+    MPM.addPass(LiftPass{.Wrap = true});
   MPM.addPass(PB.buildPerModuleDefaultPipeline(OptimizationLevel::O3));
 }
