@@ -25,7 +25,7 @@ namespace {
 constexpr unsigned MaxInstructions = 64, StepsPerProof = 100000, ProofsPerFunction = 16;
 
 /// A proof for inputs of this many bits is quick, and fails for nearly every loop that is no idiom.
-constexpr unsigned TrialBits = 5, StepsPerTrial = 4000;
+constexpr unsigned TrialBits = 10, StepsPerTrial = 6000;
 
 enum class Domain { All, NonNegative, Positive };
 
@@ -119,7 +119,7 @@ static std::optional<Formulas> prove(const BitLoop &Subject, Domain Where, bool 
                                      LoopInfo &LI) {
   Diagrams D(IsTrial ? StepsPerTrial : StepsPerProof);
   unsigned Width = Subject.Inputs.front()->getType()->getIntegerBitWidth();
-  BitInputs In(D, Width, IsTrial ? TrialBits : Width - (Where != Domain::All));
+  BitInputs In(D, Width, IsTrial ? std::min(TrialBits, Width - 1) : Width - (Where != Domain::All));
   Diagrams::Bit Holds = Diagrams::One;
   if (Where == Domain::Positive)
     Holds = D.invert(D.equal(In.X, Diagrams::Word(In.X.size(), Diagrams::Zero)));
