@@ -6,6 +6,8 @@
 #include "Stages.h"
 #include "tac/Notations.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
@@ -67,6 +69,24 @@ static bool parsePass(StringRef Name, Manager &Passes, ArrayRef<PassBuilder::Pip
   return true;
 }
 
+static std::string pipelineText(const PassBuilder::PipelineElement &Element) {
+  if (Element.InnerPipeline.empty())
+    return Element.Name.str();
+  return Element.Name.str() + "(" + join(map_to_vector(Element.InnerPipeline, pipelineText), ",") +
+         ")";
+}
+
+/// A list that starts with one of our function passes is parsed as a module's. It must still take
+/// what a function's would: another plugin's function passes, and `loop(...)`.
+static bool parseForeign(PassBuilder &PB, const PassBuilder::PipelineElement &Element,
+                         ModulePassManager &Passes) {
+  FunctionPassManager Inner;
+  if (Passes.isEmpty() || errorToBool(PB.parsePassPipeline(Inner, pipelineText(Element))))
+    return false;
+  Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Inner)));
+  return true;
+}
+
 static bool parseOptimiser(StringRef Name, ModulePassManager &Passes,
                            ArrayRef<PassBuilder::PipelineElement>) {
   bool WholeProgram = Name == "sysu-opt<whole-program>";
@@ -83,6 +103,10 @@ void sysu::registerPasses(PassBuilder &PB) {
   PB.registerPipelineParsingCallback(parsePass<CGSCCPassManager>);
   PB.registerPipelineParsingCallback(parsePass<ModulePassManager>);
   PB.registerPipelineParsingCallback(parseOptimiser);
+  PB.registerPipelineParsingCallback([&PB](StringRef Name, ModulePassManager &Passes,
+                                           ArrayRef<PassBuilder::PipelineElement> Inner) {
+    return parseForeign(PB, {Name, Inner}, Passes);
+  });
   tac::registerPrinters(PB);
   extendWithIPOPasses(PB);
   extendWithLoopPasses(PB);

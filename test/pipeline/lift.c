@@ -6,6 +6,7 @@
 // RUN: %sysu-opt -passes='function(sysu-promote)' %{lifted}
 // RUN: %sysu-opt -passes='cgscc(sysu-inline,sysu-promote)' %{lifted}
 // RUN: %sysu-opt -passes=sysu-promote,sysu-inline,sysu-dead-globals,sysu-dce %{lifted}
+// RUN: %sysu-opt -passes='sysu-promote,loop-mssa(licm,loop-deletion),instcombine' %{lifted}
 
 // The programmer's own optnone is honoured.
 // RUN: clang -O2 -Xclang -disable-llvm-passes -DMARK='__attribute__((optnone))' -S -emit-llvm %s -o %t.ll
