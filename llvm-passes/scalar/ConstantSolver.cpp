@@ -58,9 +58,8 @@ bool ConstantSolver::join(std::optional<State> &Into, const State &New) {
   ConstantRange Union = Into->Range->unionWith(*New.Range);
   unsigned Bits = Union.getBitWidth();
   if (++Into->Changes > MaxExactChanges)
-    Union = Union.isAllNonNegative()
-                ? ConstantRange(APInt::getZero(Bits), APInt::getSignMask(Bits))
-                : ConstantRange::getFull(Bits);
+    Union = Union.isAllNonNegative() ? ConstantRange(APInt::getZero(Bits), APInt::getSignMask(Bits))
+                                     : ConstantRange::getFull(Bits);
   Into->Range = Union;
   return true;
 }
@@ -81,8 +80,8 @@ void ConstantSolver::mergeResult(Function &F, const std::optional<State> &New) {
 
 void ConstantSolver::addRoot(Function &F) {
   for (Argument &A : F.args())
-    merge(&A, A.getType()->isIntegerTy() && A.getRange() ? State{A.getRange()}
-                                                         : anything(A.getType()));
+    merge(&A,
+          A.getType()->isIntegerTy() && A.getRange() ? State{A.getRange()} : anything(A.getType()));
   markExecutable(F.getEntryBlock());
 }
 
@@ -202,7 +201,8 @@ std::optional<ConstantRange> ConstantSolver::evaluateRange(Instruction &I) const
 }
 
 std::optional<ConstantSolver::State> ConstantSolver::evaluate(Instruction &I) const {
-  if (auto *Choice = dyn_cast<SelectInst>(&I); Choice && !Choice->getCondition()->getType()->isVectorTy()) {
+  if (auto *Choice = dyn_cast<SelectInst>(&I);
+      Choice && !Choice->getCondition()->getType()->isVectorTy()) {
     std::optional<State> Cond = stateOf(Choice->getCondition()), Result;
     for (bool Truth : {true, false})
       if (std::optional<State> Arm = stateOf(I.getOperand(Truth ? 1 : 2));

@@ -174,9 +174,9 @@ static SmallSetVector<Instruction *, 8> usesIfNeverRead(Instruction &Object,
 static bool removeUnreadObjects(Function &F, const TargetLibraryInfo &TLI, Remarks &Report) {
   SmallVector<Instruction *> Objects;
   for (Instruction &I : instructions(F))
-    if (isa<AllocaInst>(I) || (isa<CallInst>(I) && isNoAliasCall(&I) &&
-                               isRemovableAlloc(cast<CallInst>(&I), &TLI) &&
-                               !getReallocatedOperand(cast<CallInst>(&I))))
+    if (isa<AllocaInst>(I) ||
+        (isa<CallInst>(I) && isNoAliasCall(&I) && isRemovableAlloc(cast<CallInst>(&I), &TLI) &&
+         !getReallocatedOperand(cast<CallInst>(&I))))
       Objects.push_back(&I);
   bool Changed = false;
   // A copy from one object to another is a read of the first until the second has gone.

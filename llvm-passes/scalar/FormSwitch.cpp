@@ -46,9 +46,9 @@ static SmallVector<Link> chainFrom(BasicBlock &Head) {
   SmallPtrSet<ConstantInt *, 8> Labels;
   for (std::optional<Link> L = Link::at(Head); L; L = Link::at(*L->Otherwise)) {
     BasicBlock &BB = *L->Branch->getParent();
-    bool Continues = Chain.empty() ||
-                     (L->Subject == Chain.front().Subject && BB.getSinglePredecessor() &&
-                      &BB.front() == L->Branch->getCondition() && hasNItems(BB, 2));
+    bool Continues =
+        Chain.empty() || (L->Subject == Chain.front().Subject && BB.getSinglePredecessor() &&
+                          &BB.front() == L->Branch->getCondition() && hasNItems(BB, 2));
     if (!Continues || !Labels.insert(L->Label).second)
       break;
     Chain.push_back(*L);
@@ -69,8 +69,8 @@ static void formSwitch(ArrayRef<Link> Chain) {
     bool IsFirst = &L == &First;
     Switch->addCase(L.Label, IsFirst ? L.IfEqual : L.Branch->getParent());
     auto *Compare = cast<Instruction>(L.Branch->getCondition());
-    ReplaceInstWithInst(L.Branch,
-                        IsFirst ? static_cast<Instruction *>(Switch) : BranchInst::Create(L.IfEqual));
+    ReplaceInstWithInst(L.Branch, IsFirst ? static_cast<Instruction *>(Switch)
+                                          : BranchInst::Create(L.IfEqual));
     Compare->eraseFromParent();
   }
 }
@@ -83,7 +83,8 @@ PreservedAnalyses runFormSwitch(Function &F, FunctionAnalysisManager &AM) {
   bool Changed = false;
   for (BasicBlock *BB : BlockOrder(F))
     if (SmallVector<Link> Chain = chainFrom(*BB); Chain.size() >= MinCases) {
-      Report.done("Formed", BB->getTerminator(), "made a switch of " + Twine(Chain.size()) + " tests");
+      Report.done("Formed", BB->getTerminator(),
+                  "made a switch of " + Twine(Chain.size()) + " tests");
       formSwitch(Chain);
       Changed = true;
     }

@@ -26,7 +26,8 @@ static void weighUsers(Value &V, Constant &Expected, unsigned Depth) {
     if (Known && isa<BranchInst, SwitchInst>(I)) {
       auto *Switch = dyn_cast<SwitchInst>(I);
       SmallVector<uint32_t> Weights(I->getNumSuccessors(), Unlikely);
-      Weights[Switch ? Switch->findCaseValue(Known)->getSuccessorIndex() : Known->isZero()] = Likely;
+      Weights[Switch ? Switch->findCaseValue(Known)->getSuccessorIndex() : Known->isZero()] =
+          Likely;
       I->setMetadata(LLVMContext::MD_prof, MDBuilder(I->getContext()).createBranchWeights(Weights));
     } else if (Depth && isa<CastInst, ICmpInst, BinaryOperator>(I)) {
       SmallVector<Constant *, 2> Operands;

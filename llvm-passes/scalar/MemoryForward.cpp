@@ -65,12 +65,13 @@ static bool forward(MemTransferInst &Copy, AAResults &AA, const TargetLibraryInf
   if (isa<MemMoveInst>(Copy) && CopyFrom(Copy.getRawSource(), Copy.getSourceAlign(), Read))
     return true;
   auto *Writer = dyn_cast_or_null<MemIntrinsic>(lastWriter(Copy, Read, AA));
-  std::optional<uint64_t> Offset = Writer && Writer != &Copy ? offsetInto(*Writer, Copy) : std::nullopt;
+  std::optional<uint64_t> Offset =
+      Writer && Writer != &Copy ? offsetInto(*Writer, Copy) : std::nullopt;
   if (!Offset)
     return false;
   if (auto *Fill = dyn_cast<MemSetInst>(Writer))
-    return MayCall(LibFunc_memset) &&
-           B.CreateMemSet(Copy.getRawDest(), Fill->getValue(), Copy.getLength(), Copy.getDestAlign());
+    return MayCall(LibFunc_memset) && B.CreateMemSet(Copy.getRawDest(), Fill->getValue(),
+                                                     Copy.getLength(), Copy.getDestAlign());
 
   auto *First = dyn_cast<MemCpyInst>(Writer);
   if (!First || *Offset)
@@ -112,7 +113,8 @@ namespace sysu {
 PreservedAnalyses runMemoryForward(Function &F, FunctionAnalysisManager &AM) {
   SmallVector<MemTransferInst *> Copies;
   for (Instruction &I : instructions(F))
-    if (auto *Copy = dyn_cast<MemTransferInst>(&I); Copy && !Copy->isVolatile() && !Copy->isForceInlined())
+    if (auto *Copy = dyn_cast<MemTransferInst>(&I);
+        Copy && !Copy->isVolatile() && !Copy->isForceInlined())
       Copies.push_back(Copy);
 
   Remarks Report("sysu-memory-forward", F, AM);

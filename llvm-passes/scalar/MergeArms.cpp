@@ -74,9 +74,8 @@ static StoreInst *lastStore(BasicBlock &BB) {
 }
 
 static bool sinkStore(BasicBlock &Join, Remarks &Report) {
-  SmallVector<StoreInst *, 2> Stores(map_range(predecessors(&Join), [](BasicBlock *Pred) {
-    return lastStore(*Pred);
-  }));
+  SmallVector<StoreInst *, 2> Stores(
+      map_range(predecessors(&Join), [](BasicBlock *Pred) { return lastStore(*Pred); }));
   StoreInst *First = Stores[0], *Second = Stores[1];
   if (!First || !Second || First->getPointerOperand() != Second->getPointerOperand() ||
       !First->isSameOperationAs(Second))

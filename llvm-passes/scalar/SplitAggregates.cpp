@@ -114,7 +114,8 @@ bool Splitter::record(Use &Address, int64_t Offset) {
     return false;
   if (auto *Block = dyn_cast<MemIntrinsic>(I)) {
     // A copy within one local would have its two ends cut differently.
-    if (!isa<ConstantInt>(Block->getLength()) || !Copies.insert(I).second)
+    if (!isa<ConstantInt>(Block->getLength()) || Block->isForceInlined() ||
+        !Copies.insert(I).second)
       return false;
     Length = cast<ConstantInt>(Block->getLength())->getZExtValue();
   } else if (isa<LoadInst>(I) || (isa<StoreInst>(I) && Address.getOperandNo() == 1)) {
@@ -279,7 +280,8 @@ void Splitter::rewriteCopy(MemTransferInst &Copy, const Access &A, Piece &P) {
   if (!IntoLocal)
     std::swap(From, To);
   if (P.Ty->isArrayTy()) {
-    B.CreateMemCpy(To.first, To.second, From.first, From.second, P.size());
+    B.CreateMemTransferInst(Copy.getIntrinsicID(), To.first, To.second, From.first, From.second,
+                            B.getInt64(P.size()));
     return;
   }
   AAMDNodes Aliasing = Copy.getAAMetadata().adjustForAccess(Offset, P.Ty, DL);
@@ -339,7 +341,8 @@ static bool splitByField(Instruction &I) {
                                       I.getDataLayout().getIndexedOffsetInType(Ty, Path));
     Type *FieldTy = ExtractValueInst::getIndexedType(Ty, Field);
     if (Store)
-      B.CreateAlignedStore(B.CreateExtractValue(Store->getValueOperand(), Field), Address, Alignment);
+      B.CreateAlignedStore(B.CreateExtractValue(Store->getValueOperand(), Field), Address,
+                           Alignment);
     else
       Loaded = B.CreateInsertValue(Loaded, B.CreateAlignedLoad(FieldTy, Address, Alignment), Field);
   }
@@ -361,7 +364,8 @@ static bool splitAggregateAccesses(AllocaInst &Local) {
 static bool split(AllocaInst &Local, Remarks &Report) {
   std::optional<TypeSize> Size = Local.getAllocationSize(Local.getDataLayout());
   if (!Size || Size->isScalable() || Size->isZero() || Local.isSwiftError() ||
-      Local.isUsedWithInAlloca() || (!Local.getAllocatedType()->isAggregateType() && isPromotable(Local)))
+      Local.isUsedWithInAlloca() ||
+      (!Local.getAllocatedType()->isAggregateType() && isPromotable(Local)))
     return false;
   bool Changed = splitAggregateAccesses(Local);
   Instruction *Place = Local.getParent()->getTerminator();

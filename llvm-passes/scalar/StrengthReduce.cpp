@@ -92,7 +92,8 @@ static Value *reduce(Instruction &I, const TargetTransformInfo &TTI) {
   bool Signed = I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem;
   bool IsQuotient = I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::UDiv;
   Value *Quotient = IsQuotient && I.isExact() ? nullptr : divide(X, *C, Signed, B);
-  return !Quotient || IsQuotient ? Quotient : B.CreateSub(X, B.CreateMul(Quotient, I.getOperand(1)));
+  return !Quotient || IsQuotient ? Quotient
+                                 : B.CreateSub(X, B.CreateMul(Quotient, I.getOperand(1)));
 }
 
 namespace sysu {

@@ -57,8 +57,9 @@ std::optional<Column> TableBuilder::tabulate(PHINode &Phi) const {
     if (destination(Succ) != Join)
       return nullptr;
     Constant *C = Inputs.lookup(Succ == Join ? Switch.getParent() : Succ);
-    bool IsStorable = C && (isa<ConstantData>(C) || (isa<GlobalValue>(C) && !C->isThreadDependent() &&
-                                                     TTI.shouldBuildLookupTablesForConstant(C)));
+    bool IsStorable =
+        C && (isa<ConstantData>(C) || (isa<GlobalValue>(C) && !C->isThreadDependent() &&
+                                       TTI.shouldBuildLookupTablesForConstant(C)));
     return IsStorable ? C : nullptr;
   };
   Column Entries(Size, Switch.defaultDestUnreachable() ? PoisonValue::get(Phi.getType())
@@ -108,7 +109,8 @@ bool TableBuilder::run() {
     Least = APIntOps::smin(Least, Case.getCaseValue()->getValue());
     Greatest = APIntOps::smax(Greatest, Case.getCaseValue()->getValue());
   }
-  if (Join->phis().empty() || (Greatest - Least).uge(uint64_t(MaxEntriesPerCase) * Switch.getNumCases()))
+  if (Join->phis().empty() ||
+      (Greatest - Least).uge(uint64_t(MaxEntriesPerCase) * Switch.getNumCases()))
     return false;
   Size = (Greatest - Least).getZExtValue() + 1;
 

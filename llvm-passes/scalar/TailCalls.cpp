@@ -31,8 +31,8 @@ static SmallVector<CallInst *> callsFreeOfFrame(Function &F) {
   SmallPtrSet<Instruction *, 16> UsesFrame;
   SmallVector<CallInst *> Calls;
   for (Instruction &I : instructions(F)) {
-    if (auto *Call = dyn_cast<CallInst>(&I); Call && !Call->isNoTailCall() &&
-                                             !Call->hasOperandBundles() && !isa<IntrinsicInst>(I))
+    if (auto *Call = dyn_cast<CallInst>(&I);
+        Call && !Call->isNoTailCall() && !Call->hasOperandBundles() && !isa<IntrinsicInst>(I))
       Calls.push_back(Call);
     auto *Local = dyn_cast<AllocaInst>(&I);
     if (!Local)
@@ -60,9 +60,8 @@ static ReturnInst *returnAfter(BasicBlock &BB) {
   BasicBlock *Next = jumpTarget(BB);
   if (!Next)
     return dyn_cast<ReturnInst>(BB.getTerminator());
-  return dyn_cast<ReturnInst>(find_if_not(*Next, [](Instruction &I) {
-    return isa<PHINode, LifetimeIntrinsic>(I);
-  }));
+  return dyn_cast<ReturnInst>(
+      find_if_not(*Next, [](Instruction &I) { return isa<PHINode, LifetimeIntrinsic>(I); }));
 }
 
 static std::optional<TailCall> asTailCall(CallInst &Call) {
@@ -84,8 +83,10 @@ static std::optional<TailCall> asTailCall(CallInst &Call) {
     return std::nullopt;
 
   // What else follows the call will come before it.
-  for (Instruction &I : make_range(std::next(Call.getIterator()), BB.getTerminator()->getIterator()))
-    if (!isa<LifetimeIntrinsic>(I) && (I.mayReadOrWriteMemory() || !isSafeToSpeculativelyExecute(&I)))
+  for (Instruction &I :
+       make_range(std::next(Call.getIterator()), BB.getTerminator()->getIterator()))
+    if (!isa<LifetimeIntrinsic>(I) &&
+        (I.mayReadOrWriteMemory() || !isSafeToSpeculativelyExecute(&I)))
       return std::nullopt;
   return Tail;
 }
@@ -116,7 +117,8 @@ static void makeLoop(Function &F, ArrayRef<TailCall> Calls,
   }
   PHINode *Total = Opcode ? B.CreatePHI(F.getReturnType(), Calls.size() + 1, "total") : nullptr;
   if (Total)
-    Total->addIncoming(ConstantExpr::getBinOpIdentity(*Opcode, Total->getType()), &F.getEntryBlock());
+    Total->addIncoming(ConstantExpr::getBinOpIdentity(*Opcode, Total->getType()),
+                       &F.getEntryBlock());
 
   for (auto [Call, Accumulation] : Calls) {
     BasicBlock *BB = Call->getParent();
@@ -152,7 +154,8 @@ PreservedAnalyses runTailRecursion(Function &F, FunctionAnalysisManager &AM) {
   SmallVector<TailCall> Calls;
   std::optional<Instruction::BinaryOps> Opcode;
   for (CallInst *Call : callsFreeOfFrame(F)) {
-    std::optional<TailCall> Tail = Call->getCalledFunction() == &F ? asTailCall(*Call) : std::nullopt;
+    std::optional<TailCall> Tail =
+        Call->getCalledFunction() == &F ? asTailCall(*Call) : std::nullopt;
     if (!Tail)
       continue;
     if (BinaryOperator *Op = Tail->Accumulation) {

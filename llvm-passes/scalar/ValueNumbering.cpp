@@ -42,7 +42,9 @@ struct SameExpression : DenseMapInfo<Instruction *> {
   }
 
   static bool isEqual(const Instruction *A, const Instruction *B) {
-    auto IsMarker = [](const Instruction *I) { return I == getEmptyKey() || I == getTombstoneKey(); };
+    auto IsMarker = [](const Instruction *I) {
+      return I == getEmptyKey() || I == getTombstoneKey();
+    };
     if (A == B || IsMarker(A) || IsMarker(B) || A->getOpcode() != B->getOpcode())
       return A == B;
     if (A->isIdenticalToWhenDefined(B))

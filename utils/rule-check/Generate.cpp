@@ -142,7 +142,10 @@ Value *Generator::operation(IntegerType *Ty, unsigned Depth) {
   if (Opcode == Instruction::PHI || Opcode == Instruction::Switch)
     return choice(Ty, Depth, Opcode == Instruction::PHI ? 2 : 4);
   if (Opcode == Instruction::ZExt)
-    return convert(expression(oneIn(4) ? B.getInt1Ty() : Ty == Usual ? Other : Usual, Depth + 1),
+    return convert(expression(oneIn(4)      ? B.getInt1Ty()
+                              : Ty == Usual ? Other
+                                            : Usual,
+                              Depth + 1),
                    Ty);
   if (Opcode == Instruction::Select) {
     Value *Cond = expression(B.getInt1Ty(), Depth + 1);

@@ -78,10 +78,9 @@ static Value *inferNoWrap(BinaryOperator &I, Combiner &B) {
   if (L.isUnknown() || L.hasConflict())
     return nullptr;
   auto CannotWrap = [&](bool Signed) {
-    return ConstantRange::makeGuaranteedNoWrapRegion(I.getOpcode(),
-                                                     B.range(I.getOperand(1), Signed),
-                                                     Signed ? OBO::NoSignedWrap
-                                                            : OBO::NoUnsignedWrap)
+    return ConstantRange::makeGuaranteedNoWrapRegion(
+               I.getOpcode(), B.range(I.getOperand(1), Signed),
+               Signed ? OBO::NoSignedWrap : OBO::NoUnsignedWrap)
         .contains(ConstantRange::fromKnownBits(L, Signed));
   };
   bool NewNSW = !I.hasNoSignedWrap() && CannotWrap(true);

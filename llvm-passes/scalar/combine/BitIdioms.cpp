@@ -61,8 +61,8 @@ static ByteOrigins traceBytes(Value *V, int Size, unsigned Depth) {
     return L;
   }
   bool Masks = match(V, m_And(m_Value(X), m_APInt(C)));
-  if (!Masks && !(match(V, m_LogicalShift(m_Value(X), m_APInt(C))) && C->ult(8 * Size) &&
-                  C->urem(8) == 0))
+  if (!Masks &&
+      !(match(V, m_LogicalShift(m_Value(X), m_APInt(C))) && C->ult(8 * Size) && C->urem(8) == 0))
     return Itself;
   // A value with several users is the source: each of its bytes is taken on a path of its own.
   ByteOrigins From = traceBytes(X, Size, X->hasOneUse() ? Depth - 1 : 0), To = From;

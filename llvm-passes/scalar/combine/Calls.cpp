@@ -1,7 +1,7 @@
 // The rules of sysu-combine for intrinsics, and for the C library's common functions.
 
-#include "scalar/combine/Combiner.h"
 #include "Library.h"
+#include "scalar/combine/Combiner.h"
 
 #include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -120,9 +120,9 @@ static Value *undoTruncation(CastInst &I, Combiner &B) {
   Value *X = Trunc->getOperand(0);
   unsigned Kept = bitsOf(Trunc);
   bool Signed = isa<SExtInst>(I);
-  bool Lossless =
-      Signed ? Trunc->hasNoSignedWrap() || ComputeMaxSignificantBits(X, B.layout()) <= Kept
-             : Trunc->hasNoUnsignedWrap() || B.known(X).countMaxActiveBits() <= Kept;
+  bool Lossless = Signed
+                      ? Trunc->hasNoSignedWrap() || ComputeMaxSignificantBits(X, B.layout()) <= Kept
+                      : Trunc->hasNoUnsignedWrap() || B.known(X).countMaxActiveBits() <= Kept;
   if (Lossless)
     return B.CreateIntCast(X, I.getType(), Signed);
   if (Signed || (X->getType() != I.getType() && !Trunc->hasOneUse()))

@@ -59,9 +59,9 @@ static Value *compareSum(ICmpInst &I, const APInt &C, Combiner &B) {
     return nullptr;
   // A loop's test of its stepped counter stays: testing the old value would keep both alive.
   auto *Sum = cast<BinaryOperator>(I.getOperand(0));
-  if (auto *Counter = dyn_cast<PHINode>(X);
-      Counter && !Sum->hasOneUse() && Counter->getNumIncomingValues() <= 4 &&
-      is_contained(Counter->incoming_values(), Sum))
+  if (auto *Counter = dyn_cast<PHINode>(X); Counter && !Sum->hasOneUse() &&
+                                            Counter->getNumIncomingValues() <= 4 &&
+                                            is_contained(Counter->incoming_values(), Sum))
     return nullptr;
   if (I.isSigned() ? Sum->hasNoSignedWrap() : Sum->hasNoUnsignedWrap()) {
     bool Overflows = false;
@@ -243,8 +243,8 @@ static Value *absorbUnitStep(ICmpInst &I, Combiner &B) {
     std::swap(L, R);
     Pred = I.getSwappedPredicate();
   }
-  if ((Pred != ICmpInst::ICMP_SLE && Pred != ICmpInst::ICMP_SGT) || isa<Constant>(I.getOperand(1)) ||
-      L->getType()->isIntOrIntVectorTy(1))
+  if ((Pred != ICmpInst::ICMP_SLE && Pred != ICmpInst::ICMP_SGT) ||
+      isa<Constant>(I.getOperand(1)) || L->getType()->isIntOrIntVectorTy(1))
     return nullptr;
   Pred = CmpInst::getFlippedStrictnessPredicate(Pred);
   if (match(R, m_OneUse(m_NSWAdd(m_Value(X), m_AllOnes()))))

@@ -56,7 +56,8 @@ static Value *computeInFloat(Instruction &I, Combiner &B) {
                    : dyn_cast<FCmpInst>(&I);
   if (!Wide)
     return nullptr;
-  Value *X = asFloat(Wide->getOperand(0), B.layout()), *Y = asFloat(Wide->getOperand(1), B.layout());
+  Value *X = asFloat(Wide->getOperand(0), B.layout()),
+        *Y = asFloat(Wide->getOperand(1), B.layout());
   if (!X || !Y)
     return nullptr;
   if (auto *Compare = dyn_cast<FCmpInst>(Wide))

@@ -34,10 +34,10 @@ static Value *pushNotInward(BinaryOperator &I, Combiner &B) {
     return B.CreateAdd(X, B.constant(X, ~*C));
 
   // De Morgan's laws.
-  bool IsAnd = match(Inner, m_CombineOr(m_And(m_Value(X), m_Value(Y)),
-                                        m_LogicalAnd(m_Value(X), m_Value(Y))));
-  if (!IsAnd && !match(Inner, m_CombineOr(m_Or(m_Value(X), m_Value(Y)),
-                                          m_LogicalOr(m_Value(X), m_Value(Y)))))
+  bool IsAnd = match(
+      Inner, m_CombineOr(m_And(m_Value(X), m_Value(Y)), m_LogicalAnd(m_Value(X), m_Value(Y))));
+  if (!IsAnd &&
+      !match(Inner, m_CombineOr(m_Or(m_Value(X), m_Value(Y)), m_LogicalOr(m_Value(X), m_Value(Y)))))
     return nullptr;
   if (!isFreeToInvert(X) || !isFreeToInvert(Y))
     return nullptr;

@@ -105,7 +105,8 @@ Value *sysu::combineMemoryIntrinsic(MemIntrinsic &I, Combiner &B) {
                                          Copy->getSourceAlign().valueOrOne());
     Load->setAAMetadata(Aliasing);
     Stored = Load;
-  } else if (auto *Fill = dyn_cast<MemSetInst>(&I); Fill && match(Fill->getValue(), m_APInt(Byte))) {
+  } else if (auto *Fill = dyn_cast<MemSetInst>(&I);
+             Fill && match(Fill->getValue(), m_APInt(Byte))) {
     Stored = B.getInt(APInt::getSplat(8 * Size, *Byte));
   } else {
     return nullptr;

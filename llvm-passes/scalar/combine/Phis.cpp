@@ -33,8 +33,7 @@ std::optional<unsigned> sysu::soleDifference(Instruction &A, Instruction &C) {
     return std::nullopt;
   // A constant is often free where it stands, and a local's address keeps it in registers.
   auto IsBetterFixed = [](Value *V) { return isa<Constant, AllocaInst>(V); };
-  if (IsBetterFixed(A.getOperand(Index)) || IsBetterFixed(C.getOperand(Index)) ||
-      isa<TruncInst>(A))
+  if (IsBetterFixed(A.getOperand(Index)) || IsBetterFixed(C.getOperand(Index)) || isa<TruncInst>(A))
     return std::nullopt;
   return Index;
 }
