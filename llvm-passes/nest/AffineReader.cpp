@@ -155,6 +155,25 @@ std::optional<Poly> AffineReader::readLagging(const Value *V) {
   return std::nullopt;
 }
 
+/// A loop whose body runs before its test ends at `max(start + 1, end)`, which is `end` if the loop
+/// is long enough to matter.
+std::optional<Poly> AffineReader::readLimit(const SCEVMinMaxExpr &Max) {
+  if (Max.getNumOperands() != 2)
+    return std::nullopt;
+  bool Signed = isa<SCEVSMaxExpr>(Max);
+  std::optional<Poly> Start = readFitting(Max.getOperand(0), Signed);
+  std::optional<Poly> End = readFitting(Max.getOperand(1), Signed);
+  if (!Start || !End)
+    return std::nullopt;
+  if (N.Vars.usesCounter(*End) && !Start->isConstant())
+    std::swap(Start, End);
+  bool IsLimit = Start->isConstant() ? Start->constant() <= FewIterations && !N.Vars.usesCounter(*End) : N.Vars.usesCounter(*Start);
+  if (!IsLimit)
+    return std::nullopt;
+  Obligations.push_back(*End - *Start);
+  return End;
+}
+
 std::optional<Poly> AffineReader::readStructure(const SCEV *S) {
   switch (S->getSCEVType()) {
   case scConstant:
@@ -166,6 +185,9 @@ std::optional<Poly> AffineReader::readStructure(const SCEV *S) {
     return readFitting(S->operands()[0], isa<SCEVSignExtendExpr>(S));
   case scAddRecExpr:
     return readRecurrence(*cast<SCEVAddRecExpr>(S));
+  case scSMaxExpr:
+  case scUMaxExpr:
+    return readLimit(*cast<SCEVMinMaxExpr>(S));
   case scUnknown: {
     Value *V = cast<SCEVUnknown>(S)->getValue();
     if (const SCEV *Same = commonInput(V))

@@ -14,6 +14,7 @@ namespace llvm {
 class Loop;
 class ScalarEvolution;
 class SCEVAddRecExpr;
+class SCEVMinMaxExpr;
 } // namespace llvm
 
 namespace sysu::nest {
@@ -49,6 +50,7 @@ private:
   std::optional<Poly> read(const llvm::SCEV *S);
   std::optional<Poly> readStructure(const llvm::SCEV *S);
   std::optional<Poly> readRecurrence(const llvm::SCEVAddRecExpr &Recurrence);
+  std::optional<Poly> readLimit(const llvm::SCEVMinMaxExpr &Max);
   std::optional<Poly> readLagging(const llvm::Value *V);
   std::optional<Poly> readFitting(const llvm::SCEV *S, bool Signed);
   Var addSymbol(Variable New, llvm::Type *Ty);

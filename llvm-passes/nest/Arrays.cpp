@@ -171,8 +171,8 @@ static std::vector<Poly> candidateStrides(const Space &Vars, ArrayRef<Position> 
   return Strides;
 }
 
-static std::optional<Division> divideWithin(Space &Vars, const Position &P, const Poly &Stride) {
-  auto [Quotient, Remainder] = P.Value.divide(Stride);
+static std::optional<Division> divideWithin(Space &Vars, const Position &P, const Poly &Stride, int64_t Origin) {
+  auto [Quotient, Remainder] = (P.Value - Origin).divide(Stride);
   for (int Borrow : {0, 1, -1}) {
     Division D{Quotient - Borrow, Remainder + Stride * Borrow, {}};
     auto Holds = [&](const Poly &Constraint) {
@@ -187,23 +187,27 @@ static std::optional<Division> divideWithin(Space &Vars, const Position &P, cons
   return std::nullopt;
 }
 
-/// Finds the next dimension outwards. The result is empty if there is none.
-static std::vector<Division> divideAll(Space &Vars, ArrayRef<Position> Positions) {
-  for (const Poly &Stride : candidateStrides(Vars, Positions)) {
-    std::vector<Division> Divisions;
-    for (const Position &P : Positions) {
-      std::optional<Division> D = divideWithin(Vars, P, Stride);
-      if (!D)
-        break;
-      Divisions.push_back(*D);
-    }
-    // The solver needs no help with a constant stride that nothing moves within.
-    bool Helps = !Stride.isConstant() || any_of(Divisions, [&](const Division &D) {
-      return Vars.usesCounter(D.Remainder);
-    });
-    if (Divisions.size() == Positions.size() && Helps)
-      return Divisions;
+/// Divides every position, with rows that begin at \p Origin, or returns nothing.
+static std::vector<Division> divideEach(Space &Vars, ArrayRef<Position> Positions, const Poly &Stride, int64_t Origin) {
+  std::vector<Division> Divisions;
+  for (const Position &P : Positions) {
+    std::optional<Division> D = divideWithin(Vars, P, Stride, Origin);
+    if (!D)
+      return {};
+    Divisions.push_back(*D);
   }
+  return Divisions;
+}
+
+/// Finds the next dimension outwards. The result is empty if there is none.
+static std::vector<Division> findDimension(Space &Vars, ArrayRef<Position> Positions) {
+  for (const Poly &Stride : candidateStrides(Vars, Positions))
+    for (int FirstSubscript : {0, 1}) {
+      std::vector<Division> Divisions = divideEach(Vars, Positions, Stride, FirstSubscript * Positions.front().Size);
+      // The solver needs no help with a constant stride that nothing moves within.
+      if (any_of(Divisions, [&](const Division &D) { return !Stride.isConstant() || Vars.usesCounter(D.Remainder); }))
+        return Divisions;
+    }
   return {};
 }
 
@@ -214,7 +218,7 @@ std::vector<std::vector<Poly>> ArrayTable::subscriptsOf(ArrayRef<Footprint> Foot
     Positions.push_back({F.Place->Polynomial, N.sizeOf(F.Place->Ty), F.Domain});
   std::vector<std::vector<Poly>> Subscripts(Footprints.size());
   for (unsigned Rank = 1; Rank < MaxRank; ++Rank) {
-    std::vector<Division> Divisions = divideAll(N.Vars, Positions);
+    std::vector<Division> Divisions = findDimension(N.Vars, Positions);
     if (Divisions.empty())
       break;
     for (auto [D, P, Found] : zip(Divisions, Positions, Subscripts)) {

@@ -20,8 +20,9 @@ constexpr double Gathered = 2, Division = 6, DivisionLatency = 12;
 constexpr double StreamedLine = 1.5, StridedLine = 4;
 /// The prefetcher follows this many streams. This few iterations overlap, and stay in the cache.
 constexpr unsigned MaxStreams = 12, ShortLoop = 24;
-/// What a symbol is taken to be if it lengthens a loop, and if it shortens one.
-constexpr double LargeSymbol = 500, SmallSymbol = 100;
+/// What a symbol is taken to be if it lengthens a loop; if it shortens one; and if it is the width
+/// of a window, such as the range of k in `a[i + k]`.
+constexpr double LargeSymbol = 500, SmallSymbol = 100, WindowSymbol = 7;
 
 CostModel::CostModel(const Nest &N, const TargetTransformInfo &TTI)
     : N(N), TTI(TTI), Registers(TTI.getNumberOfRegisters(TTI.getRegisterClassForType(true))),
@@ -51,6 +52,23 @@ double CostModel::valueOf(const Poly &P) {
     Sum += Product;
   }
   return Sum;
+}
+
+void CostModel::sampleSymbols(const For &Root) {
+  forEachLoop(Root, [&](const For &L) {
+    bool SlidesWithOuterLoop = false;
+    forEachExpr(L, [&](const Expr *E) {
+      Poly Stride = E->Polynomial.stride(L.Counter);
+      SlidesWithOuterLoop |= E->Form == Expr::Place && Stride != 0 && E->Polynomial.usesAny([&](Var V) {
+        return V < L.Counter && N.Vars[V].Role == Variable::Counter && E->Polynomial.stride(V) == Stride;
+      });
+    });
+    for (const Poly &Span : SlidesWithOuterLoop ? eliminate(L.Bounds, L.Counter) : Constraints())
+      for (const Poly::Term &T : Span.terms())
+        if (degree(T.Factors) && !N.Vars.usesCounter(Span))
+          Sample.try_emplace(T.Factors[0], std::ceil(WindowSymbol / std::abs(double(T.Coefficient))));
+    enter(L);
+  });
 }
 
 double CostModel::enter(const For &L) {

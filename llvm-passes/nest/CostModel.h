@@ -15,6 +15,8 @@ class CostModel {
 public:
   CostModel(const Nest &N, const llvm::TargetTransformInfo &TTI);
 
+  /// Chooses typical values for the symbols in the bounds of the nest as it was written.
+  void sampleSymbols(const For &Root);
   /// Makes the middle iteration of \p L the one in which its body is measured. Returns how many
   /// values its counter takes.
   double enter(const For &L);

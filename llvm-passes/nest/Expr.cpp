@@ -139,6 +139,12 @@ const Expr *ExprBuilder::foldSkippedZero(const Expr *Zero, const Expr *IfZero,
 
 const Expr *ExprBuilder::foldSelect(const Expr *Condition, const Expr *IfTrue,
                                     const Expr *IfFalse) {
+  if (Condition->Form == Expr::All && !Condition->isTrue()) {
+    const Expr *Folded = foldSelect(Condition->Operands.back(), IfTrue, IfFalse);
+    return Folded ? select(all(ArrayRef(Condition->Operands).drop_back()), Folded, IfFalse) : nullptr;
+  }
+  if (Condition->Form == Expr::Not)
+    return foldSelect(Condition->Operands[0], IfFalse, IfTrue);
   if (!Condition->is(Instruction::ICmp) || !IfTrue->Ty->isIntegerTy())
     return nullptr;
   auto Predicate = CmpInst::Predicate(Condition->Detail);

@@ -108,12 +108,15 @@ const Expr *Lifter::liftInduction(Instruction &I, const Scope &S) {
   return Base ? Exprs.operation(Instruction::GetElementPtr, I.getType(), {Base, Index}) : Index;
 }
 
+/// The commonest input needs no condition, so that `if (a && b) x = y` is one select.
 const Expr *Lifter::liftJoin(PHINode &Phi, const Scope &S) {
-  const Expr *Chosen = nullptr;
-  for (auto [Incoming, From] : zip(Phi.incoming_values(), Phi.blocks())) {
-    const Expr *Value = valueOf(Incoming);
-    Chosen = Chosen ? Exprs.select(edgeCondition(From, Phi.getParent(), S), Value, Chosen) : Value;
-  }
+  Value *Commonest = *max_element(Phi.incoming_values(), [&](Value *A, Value *B) {
+    return count(Phi.incoming_values(), A) < count(Phi.incoming_values(), B);
+  });
+  const Expr *Chosen = valueOf(Commonest);
+  for (auto [Incoming, From] : zip(Phi.incoming_values(), Phi.blocks()))
+    if (Incoming != Commonest)
+      Chosen = Exprs.select(edgeCondition(From, Phi.getParent(), S), valueOf(Incoming), Chosen);
   return Chosen;
 }
 

@@ -116,6 +116,8 @@ struct Nest {
   std::vector<Array> Arrays;
   /// Pairs of arrays that are only assumed not to overlap.
   std::vector<std::pair<unsigned, unsigned>> AssumedApart;
+  /// False if a sanitiser would report loads that the program does not make.
+  bool MaySpeculate = true;
   Block Code;
   /// The values that the code after the nest uses.
   std::vector<std::pair<llvm::Instruction *, const Expr *>> Results;

@@ -27,6 +27,8 @@ constexpr unsigned MaxInstructions = 1200, MaxDepth = 5, MaxNestsPerFunction = 4
 /// The estimated speed-up that pays for a second copy of the nest.
 constexpr double MinGain = 1.35;
 
+constexpr Attribute::AttrKind Sanitisers[] = {Attribute::SanitizeAddress, Attribute::SanitizeHWAddress, Attribute::SanitizeThread};
+
 struct StepName {
   Step Which;
   const char *Pass, *Done;
@@ -127,6 +129,7 @@ bool NestOptimiser::optimise(Loop &Root) {
   if (!all_of(Root.getLoopsInPreorder(), std::mem_fn(&Loop::isLoopSimplifyForm)))
     return false;
   Nest N(F.getContext(), F.getDataLayout());
+  N.MaySpeculate = none_of(Sanitisers, [&](Attribute::AttrKind Kind) { return F.hasFnAttribute(Kind); });
   CostModel Cost(N, FAM.getResult<TargetIRAnalysis>(F));
   Error Unliftable = lift(Root, FAM, N);
   Expected<double> Gain = Unliftable ? std::move(Unliftable) : transform(N, Cost);

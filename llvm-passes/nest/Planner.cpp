@@ -37,7 +37,7 @@ void Planner::vectoriseLikeLLVM(For &L, const Constraints &Outer) {
 }
 
 double Planner::baselineCycles(For L) {
-  Cost.cycles({L});
+  Cost.sampleSymbols(L);
   vectoriseLikeLLVM(L, {});
   return Cost.cycles({L});
 }
@@ -89,11 +89,18 @@ Plan Planner::planInnermost(const For &L, const Constraints &Outer, unsigned All
   Plan Best = priced({L});
   if (L.IsShort)
     return Best;
-  Block Promoted = promote(N, Outer, L);
-  consider(Best, priced(Promoted));
-  For &Loop = *find_if(Promoted, [](const Statement &S) { return S.loop(); })->loop();
-  if (vectorise(N, Outer, Loop, Cost.lanesPerRegister(Loop)))
+  auto Vectorises = [&](const For &Version) {
+    Block Promoted = promote(N, Outer, Version);
     consider(Best, priced(Promoted));
+    For &Loop = *find_if(Promoted, [](const Statement &S) { return S.loop(); })->loop();
+    bool Done = vectorise(N, Outer, Loop, Cost.lanesPerRegister(Loop));
+    if (Done)
+      consider(Best, priced(Promoted));
+    return Done;
+  };
+  bool IsParallel = Vectorises(L);
+  if (For Eager = L; speculateLoads(N, Outer, Eager))
+    IsParallel |= Vectorises(Eager);
 
   Constraints Boundaries = Allowed & Split ? boundariesOf(N, Outer, L) : Constraints();
   if (Boundaries.size() <= MaxBoundaries && sizeOf(L) * (Boundaries.size() + 1) <= MaxGrownSize) {
@@ -103,7 +110,7 @@ Plan Planner::planInnermost(const For &L, const Constraints &Outer, unsigned All
     if (Parts.size() > 1)
       consider(Best, planEach(tidied(Parts, Outer), Outer, Allowed & ~Split));
   }
-  if (Allowed & Distribute && Loop.Lanes == 1)
+  if (Allowed & Distribute && !IsParallel)
     if (Block Parts = distribute(N, Outer, L); Parts.size() > 1)
       consider(Best, planEach(Parts, Outer, Allowed & ~Distribute & ~Split));
   return Best;

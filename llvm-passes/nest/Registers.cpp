@@ -87,7 +87,7 @@ const Expr *Promotion::removeAccesses(const Expr *Current) {
   erase_if(L.Body, [&](const Statement &S) { return isMine(S); });
   rewrite(L, Forward);
   for (Access &Store : Stores)
-    Store.Guard = Forward(Store.Guard);
+    Store.Guard = Forward(Store.Guard), Store.Value = Forward(Store.Value);
   return Current;
 }
 
@@ -103,6 +103,17 @@ Carried Promotion::carryValue(const Expr *Initial) {
   return L.Carries.emplace_back(Carried{Current, N.newTemporary(Place->Ty), Initial, Next});
 }
 
+/// `if (... && x < y) x = y` has stored just if x has changed, since x only grows.
+bool storesOnlyChanges(ExprBuilder &Exprs, const Expr *Guard, const Expr *Stored, const Expr *Current) {
+  const Expr *Last = conjuncts(Guard).back();
+  for (CmpInst::Predicate Strict : {CmpInst::ICMP_SLT, CmpInst::ICMP_SGT, CmpInst::ICMP_ULT, CmpInst::ICMP_UGT})
+    for (auto [Left, Right] : {std::pair(Current, Stored), std::pair(Stored, Current)})
+      if (Last == Exprs.compare(Strict, Left, Right) ||
+          Last == Exprs.negation(Exprs.compare(CmpInst::getInversePredicate(Strict), Left, Right)))
+        return true;
+  return false;
+}
+
 const Expr *Promotion::wasStored(const Carried &Value, const Expr *Runs) {
   ExprList Guards;
   for (const Access &Store : Stores)
@@ -110,12 +121,7 @@ const Expr *Promotion::wasStored(const Carried &Value, const Expr *Runs) {
   const Expr *Stored = Exprs.any(Guards);
   if (Stored->isTrue())
     return Runs;
-  // `if (x < y) x = y` has stored just if x has changed.
-  const Expr *Compare = Stored->Form == Expr::Not ? Stored->Operands[0] : Stored;
-  if (Stores.size() == 1 && Compare->is(Instruction::ICmp) &&
-      CmpInst::isStrictPredicate(CmpInst::Predicate(Compare->Detail)) == (Compare == Stored) &&
-      Value.Next->is(Instruction::Call) && Value.Next->Operands == Compare->Operands &&
-      is_contained(Compare->Operands, Value.Current) && Value.Next->Ty->isIntegerTy())
+  if (Stores.size() == 1 && storesOnlyChanges(Exprs, Stored, Stores.front().Value, Value.Current))
     return Exprs.all({Runs, Exprs.compare(CmpInst::ICMP_NE, Value.Final, Value.Initial)});
   const Expr *SoFar = N.newTemporary(Stored->Ty), *Final = N.newTemporary(Stored->Ty);
   L.Carries.push_back({SoFar, Final, Exprs.negation(Exprs.truth()), Exprs.any({SoFar, Stored})});
@@ -220,12 +226,13 @@ void expandAccumulators(Nest &N, const Constraints &Outer, For &L) {
   }
 }
 
-void speculateLoads(Nest &N, const Constraints &Outer, For &L) {
+bool speculateLoads(Nest &N, const Constraints &Outer, For &L) {
+  bool Changed = false;
   // The affine tests stay: subscripts and extents are known only where those hold.
   auto Relax = [&](const Expr *Place, const Expr *Guard) {
     const Array &A = N.Arrays[Place->Detail];
     Constraints Tests = constraintsOf(Guard);
-    if (Tests.size() == conjuncts(Guard).size() || !A.Size || Place->Operands[0]->Leaf != A.Base ||
+    if (!N.MaySpeculate || Tests.size() == conjuncts(Guard).size() || !A.Size || Place->Operands[0]->Leaf != A.Base ||
         Place->Polynomial.divide(Place->Alignment.value()).second != 0 ||
         A.Base->getPointerAlignment(N.Layout) < Place->Alignment)
       return Guard;
@@ -237,6 +244,7 @@ void speculateLoads(Nest &N, const Constraints &Outer, For &L) {
       if (Condition)
         L.Assumes.push_back(*Condition);
     }
+    Changed = true;
     return N.Exprs.testAll(Tests);
   };
   Rewriter Speculate(N.Exprs, [&](const Expr *E) {
@@ -247,6 +255,7 @@ void speculateLoads(Nest &N, const Constraints &Outer, For &L) {
   for (Statement &S : L.Body)
     if (Access *A = S.access(); A && !A->IsStore)
       A->Guard = Relax(A->Place, A->Guard);
+  return Changed;
 }
 
 } // namespace sysu::nest

@@ -25,8 +25,9 @@ void promoteInside(Nest &N, const Constraints &Outer, For &L);
 /// The reverse, and scalar expansion: an inner loop's accumulator lives in the place to which its
 /// result is bound.
 void expandAccumulators(Nest &N, const Constraints &Outer, For &L);
-/// Lets loads in \p L happen whatever the data, where the array is known to be there.
-void speculateLoads(Nest &N, const Constraints &Outer, For &L);
+/// Lets loads in \p L happen whatever the data, where the array is known to be there. Returns
+/// whether there were any.
+bool speculateLoads(Nest &N, const Constraints &Outer, For &L);
 
 // Reorder.cpp
 
