@@ -290,6 +290,11 @@ Poly AffineReader::firstValueOfCounter(const Loop &L, const Constraints &Domain)
   return Best.value_or(0);
 }
 
+static bool isInBounds(const Value *Pointer) {
+  auto *Address = dyn_cast<GetElementPtrInst>(Pointer);
+  return Address && Address->isInBounds();
+}
+
 /// Returns what is positive while `Left Predicate Right`; for `!=`, what is not zero.
 std::optional<Poly> AffineReader::readSlack(CmpInst::Predicate Predicate, Value *Left,
                                             Value *Right) {
@@ -300,6 +305,12 @@ std::optional<Poly> AffineReader::readSlack(CmpInst::Predicate Predicate, Value 
   }
   if (Predicate == CmpInst::ICMP_EQ)
     return std::nullopt;
+  // Pointers into one object are ordered as their offsets are.
+  if (isInBounds(Left) && isInBounds(Right) && CmpInst::isUnsigned(Predicate) && SE.getPointerBase(Smaller) == SE.getPointerBase(Greater)) {
+    Smaller = SE.removePointerBase(Smaller);
+    Greater = SE.removePointerBase(Greater);
+    Predicate = ICmpInst::getSignedPredicate(Predicate);
+  }
   if (ICmpInst::isGT(Predicate) || ICmpInst::isGE(Predicate))
     std::swap(Smaller, Greater);
   std::optional<Poly> Low = readFitting(Smaller, CmpInst::isSigned(Predicate));

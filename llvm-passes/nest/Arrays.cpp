@@ -75,21 +75,19 @@ std::optional<Poly> ArrayTable::attainedLowerBound(const Constraints &Domain, co
 /// The check reads the table of rows, so it must stay between entries that the nest reads too.
 bool ArrayTable::measureEntries(const Footprint &Row, Extent &Entries) {
   const Expr *Entry = Row.Place->Operands[0]->Operands[0];
-  auto [Index, Misalignment] = Entry->Polynomial.divide(N.sizeOf(Entry->Ty));
-  for (const Footprint &F : Usages[Entry->Detail].Footprints) {
-    if (F.Place != Entry || !F.IsAffine || Misalignment != 0 ||
-        F.Guard != Row.Place->Operands[0]->Operands[1])
-      continue;
-    if (constraintsOf(F.Guard).size() != conjuncts(F.Guard).size())
-      return false;
+  Poly Index, Misalignment;
+  std::tie(Index, Misalignment) = Entry->Polynomial.divide(N.sizeOf(Entry->Ty));
+  const Expr *Guard = Row.Place->Operands[0]->Operands[1];
+  if (Misalignment != 0 || constraintsOf(Guard).size() != conjuncts(Guard).size())
+    return false;
+  return all_of(Usages[Entry->Detail].Footprints, [&](const Footprint &F) {
+    if (F.Place != Entry || F.Guard != Guard)
+      return true;
     std::optional<Poly> First = attainedLowerBound(F.Domain, Index);
     std::optional<Poly> NegatedLast = attainedLowerBound(F.Domain, -Index);
-    if (!First || !NegatedLast)
-      return false;
-    widen(Entries.Starts, {*First});
-    widen(Entries.NegatedEnds, {*NegatedLast - 1});
-  }
-  return !Entries.Starts.empty();
+    return F.IsAffine && First && NegatedLast && widen(Entries.Starts, {*First}) &&
+           widen(Entries.NegatedEnds, {*NegatedLast - 1});
+  });
 }
 
 bool ArrayTable::measure(unsigned Index) {

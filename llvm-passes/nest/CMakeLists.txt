@@ -6,6 +6,7 @@ target_sources(sysuPasses PRIVATE
   CostModel.cpp
   Dependence.cpp
   Emit.cpp
+  EmitScan.cpp
   Expr.cpp
   ExprEmitter.cpp
   Lift.cpp
@@ -16,7 +17,7 @@ target_sources(sysuPasses PRIVATE
   NestPass.cpp
   Planner.cpp
   Polynomial.cpp
-  Reduction.cpp
+  Recurrence.cpp
   Registers.cpp
   Reload.cpp
   Reorder.cpp

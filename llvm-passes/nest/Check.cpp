@@ -64,29 +64,16 @@ CheckEmitter::Range CheckEmitter::rangeOf(const Extent &E) {
 
 /// Whether \p Holds for the number and the address of each row. A plain array is one row.
 Value *CheckEmitter::allRows(const Array &A, function_ref<Value *(Value *, Value *)> Holds) {
-  auto AsInteger = [&](Value *Pointer) {
-    return Builder.CreateFreeze(Builder.CreatePtrToInt(Pointer, Builder.getInt64Ty()));
-  };
   if (!A.IsRows)
-    return Holds(nullptr, AsInteger(A.Base));
+    return Holds(nullptr, Builder.CreateFreeze(Builder.CreatePtrToInt(A.Base, Builder.getInt64Ty())));
   auto [First, End] = rangeOf(A.Entries);
-  BasicBlock *Entry = Builder.GetInsertBlock(), *Header = Exprs.newBlock("nest.rows");
-  Builder.CreateBr(Header);
-  Builder.SetInsertPoint(Header);
-  PHINode *Row = Builder.CreatePHI(First->getType(), 2);
-  PHINode *SoFar = Builder.CreatePHI(Builder.getInt1Ty(), 2);
-  Value *Slot = Builder.CreateGEP(Builder.getPtrTy(), A.Base, Row);
-  Value *Start = Builder.CreateAlignedLoad(Builder.getInt64Ty(), Slot, Align(1));
-  Value *All = Builder.CreateAnd(SoFar, Holds(Row, Builder.CreateFreeze(Start)));
-  Value *Next = Builder.CreateNSWAdd(Row, Builder.getInt64(1));
-  Row->addIncoming(First, Entry);
-  Row->addIncoming(Next, Builder.GetInsertBlock());
-  SoFar->addIncoming(Builder.getTrue(), Entry);
-  SoFar->addIncoming(All, Builder.GetInsertBlock());
-  BasicBlock *Exit = Exprs.newBlock("nest.rows.exit");
-  Builder.CreateCondBr(Builder.CreateICmpSLT(Next, End), Header, Exit);
-  Builder.SetInsertPoint(Exit);
-  return All;
+  auto CheckRow = [&](const ValueList &State) {
+    Value *Row = State[0], *Slot = Builder.CreateGEP(Builder.getPtrTy(), A.Base, Row);
+    Value *Start = Builder.CreateFreeze(Builder.CreateAlignedLoad(Row->getType(), Slot, Align(1)));
+    return ValueList{Row, Builder.CreateAnd(State[1], Holds(Row, Start))};
+  };
+  Value *Last = Builder.CreateSub(End, Builder.getInt64(1));
+  return Exprs.count({First, Builder.getTrue()}, Last, 1, /*IsFinal=*/false, CheckRow)[1];
 }
 
 Value *CheckEmitter::areApart(unsigned First, unsigned Second) {

@@ -24,7 +24,7 @@ constexpr unsigned MaxStreams = 12, ShortLoop = 24;
 /// of a window, such as the range of k in `a[i + k]`.
 constexpr double LargeSymbol = 500, SmallSymbol = 100, WindowSymbol = 7;
 
-CostModel::CostModel(const Nest &N, const TargetTransformInfo &TTI)
+CostModel::CostModel(Nest &N, const TargetTransformInfo &TTI)
     : N(N), TTI(TTI), Registers(TTI.getNumberOfRegisters(TTI.getRegisterClassForType(true))),
       LineBytes(TTI.getCacheLineSize() ? TTI.getCacheLineSize() : 64),
       CacheBytes(TTI.getCacheSize(TargetTransformInfo::CacheLevel::L1D).value_or(32 << 10)) {
@@ -111,7 +111,7 @@ bool CostModel::hasMaskedAccess(Type *Ty) const {
 
 bool CostModel::masksRemainder(const For &L) const {
   VarSet Varying = varyingWith(L);
-  bool Masks = true;
+  bool Masks = all_of(L.Carries, [&](const Carried &C) { return asReduction(N, L, C).has_value(); });
   forEachExpr(L, [&](const Expr *E) {
     if (E->Form == Expr::Place && E->uses(Varying))
       Masks &= hasMaskedAccess(E->Ty);
@@ -230,6 +230,17 @@ double CostModel::latency(const Expr *From, const Expr *To) const {
   return To->uses(From->Uses) ? Reach(To) : 0;
 }
 
+double CostModel::scanCycles(const For &L) const {
+  constexpr double Shift = 1, Round = 2.5, Check = 5;
+  double Cycles = 0;
+  for (const Carried &C : L.Carries) {
+    bool IsDelay = !C.Next->uses(C.Current->Uses);
+    if (!asReduction(N, L, C))
+      Cycles += registersFor(C.Next->Ty, L.Lanes) * (IsDelay ? Shift : Round * Log2_32(L.Lanes) + Check);
+  }
+  return Cycles;
+}
+
 double CostModel::recurrenceCycles(const For &L) const {
   double Longest = 0;
   for (const Carried &C : L.Carries)
@@ -289,7 +300,7 @@ double CostModel::loopCycles(const For &L, const Vectors &Around) {
   if (L.Lanes == 1)
     return LoopEntry + Groups * iterationCycles(L, Trips, Around) +
            Left * iterationCycles(L.Remainder.front(), Trips, Around);
-  double Vector = iterationCycles(L, Trips, {L.Counter, L.Lanes, varyingWith(L)});
+  double Vector = iterationCycles(L, Trips, {L.Counter, L.Lanes, varyingWith(L)}) + scanCycles(L);
   double Remainder = !Left ? 0 : masksRemainder(L) ? Vector : Left * iterationCycles(L, Trips, {});
   return 2 * LoopEntry + Groups * Vector + Remainder;
 }

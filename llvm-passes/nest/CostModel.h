@@ -13,7 +13,7 @@ namespace sysu::nest {
 
 class CostModel {
 public:
-  CostModel(const Nest &N, const llvm::TargetTransformInfo &TTI);
+  CostModel(Nest &N, const llvm::TargetTransformInfo &TTI);
 
   /// Chooses typical values for the symbols in the bounds of the nest as it was written.
   void sampleSymbols(const For &Root);
@@ -50,10 +50,11 @@ private:
   double cacheCycles(llvm::ArrayRef<const Expr *> Places, const For &L, double Trips,
                      const Vectors &V);
   double latency(const Expr *From, const Expr *To) const;
+  double scanCycles(const For &L) const;
   double recurrenceCycles(const For &L) const;
   bool hasMaskedAccess(llvm::Type *Ty) const;
 
-  const Nest &N;
+  Nest &N;
   const llvm::TargetTransformInfo &TTI;
   unsigned RegisterBytes, Registers, LineBytes, CacheBytes;
   /// A typical value of each symbol, and of each counter that has been entered.

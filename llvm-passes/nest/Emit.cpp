@@ -7,7 +7,6 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/VectorUtils.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -17,13 +16,12 @@ using namespace llvm;
 namespace sysu::nest {
 namespace {
 
-/// A loop's state is a list of values: its counter, and then what it carries.
 class LoopEmitter {
 public:
   LoopEmitter(Nest &N, const CostModel &Cost, ExprEmitter &Exprs)
       : N(N), Cost(Cost), Exprs(Exprs), Builder(Exprs.Builder), Here(Exprs.Here) {}
 
-  void emit(const Block &Code);
+  void emit(ArrayRef<Statement> Code);
 
 private:
   void emitLoop(const For &L);
@@ -32,7 +30,7 @@ private:
   void hoistInvariants(const For &L);
   ValueList iteration(const For &L, const ValueList &State);
   ValueList repeat(const For &L, const ValueList &State, Value *Last, unsigned Step, bool IsShort);
-  MDNode *loopAttributes(const For &L, bool IsShort);
+  ValueList vectorIteration(const For &L, ValueList State);
   Value *lastGroup(Value *Last, unsigned Size);
   ValueList maskedIteration(const For &L, const ValueList &State, Value *Last);
   Value *reduce(const Expr *Model, Value *Vector);
@@ -98,48 +96,33 @@ ValueList LoopEmitter::iteration(const For &L, const ValueList &State) {
   return Next;
 }
 
-MDNode *LoopEmitter::loopAttributes(const For &L, bool IsShort) {
-  LLVMContext &Context = Builder.getContext();
-  auto Attribute = [&](StringRef Name) {
-    return MDNode::get(
-        Context, {MDString::get(Context, Name), ConstantAsMetadata::get(Builder.getInt32(1))});
-  };
-  SmallVector<Metadata *> Attributes{nullptr};
-  if (L.Location)
-    Attributes.push_back(L.Location.getAsMDNode());
-  Attributes.push_back(Attribute(DoneAttribute));
-  if (IsShort || Here.Lanes > 1)
-    append_values(Attributes, Attribute("llvm.loop.isvectorized"),
-                  MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.disable")));
-  MDNode *ID = MDNode::getDistinct(Context, Attributes);
-  ID->replaceOperandWith(0, ID);
-  return ID;
+/// A reduction's state has a partial result in each lane; a scan's has its value in the last.
+ValueList LoopEmitter::vectorIteration(const For &L, ValueList State) {
+  SaveAndRestore Inside(Here);
+  Here.Integers[L.Counter] = State.front();
+  size_t Early = statementsBeforeCarried(L);
+  emit(ArrayRef(L.Body).take_front(Early));
+  for (auto [C, Held] : zip(L.Carries, drop_begin(State))) {
+    if (asReduction(N, L, C))
+      Here.Values[C.Current] = Held;
+    else
+      Held = emitScan(C, *asScan(N, C), Held, Exprs);
+  }
+  emit(ArrayRef(L.Body).drop_front(Early));
+  for (auto [C, Held] : zip(L.Carries, drop_begin(State)))
+    if (asReduction(N, L, C))
+      Held = Exprs.vector(C.Next);
+  return State;
 }
 
 /// Iterates while the counter is at most \p Last.
-ValueList LoopEmitter::repeat(const For &L, const ValueList &State, Value *Last, unsigned Step,
-                              bool IsShort) {
+ValueList LoopEmitter::repeat(const For &L, const ValueList &State, Value *Last, unsigned Step, bool IsShort) {
   return Exprs.ifThen(Builder.CreateICmpSLE(State.front(), Last), State, [&] {
     hoistInvariants(L);
-    BasicBlock *Entry = Builder.GetInsertBlock(), *Header = Exprs.newBlock("nest.loop");
-    Builder.CreateBr(Header);
-    Builder.SetInsertPoint(Header);
-    ValueList Phis;
-    for (Value *Initial : State) {
-      PHINode *Phi = Builder.CreatePHI(Initial->getType(), 2);
-      Phi->addIncoming(Initial, Entry);
-      Phis.push_back(Phi);
-    }
-    ValueList Next = iteration(L, Phis);
     Builder.SetCurrentDebugLocation(L.Location);
-    Next.front() = Builder.CreateNSWAdd(Next.front(), Builder.getInt64(Step));
-    for (auto [Phi, Incoming] : zip(Phis, Next))
-      cast<PHINode>(Phi)->addIncoming(Incoming, Builder.GetInsertBlock());
-    BasicBlock *Exit = Exprs.newBlock("nest.exit");
-    Builder.CreateCondBr(Builder.CreateICmpSLE(Next.front(), Last), Header, Exit)
-        ->setMetadata(LLVMContext::MD_loop, loopAttributes(L, IsShort));
-    Builder.SetInsertPoint(Exit);
-    return Next;
+    return Exprs.count(State, Last, Step, IsShort || Here.Lanes > 1, [&](const ValueList &Phis) {
+      return Here.LaneCounter == L.Counter ? vectorIteration(L, Phis) : iteration(L, Phis);
+    });
   });
 }
 
@@ -154,7 +137,7 @@ ValueList LoopEmitter::maskedIteration(const For &L, const ValueList &State, Val
     Value *LastLane = Builder.CreateTrunc(Builder.CreateSub(Last, State.front()), Narrow);
     Value *Lanes = Builder.CreateStepVector(FixedVectorType::get(Narrow, L.Lanes));
     Here.Mask = Builder.CreateICmpSLE(Lanes, Builder.CreateVectorSplat(L.Lanes, LastLane));
-    ValueList Next = iteration(L, State);
+    ValueList Next = vectorIteration(L, State);
     for (auto [New, Old] : drop_begin(zip(Next, State)))
       New = Builder.CreateSelect(Here.Mask, New, Old);
     return Next;
@@ -169,7 +152,6 @@ Value *LoopEmitter::reduce(const Expr *Model, Value *Vector) {
   return Builder.CreateExtractElement(Vector, uint64_t(0));
 }
 
-/// Each lane has a partial result of each reduction.
 ValueList LoopEmitter::inLanes(const For &L, ValueList State, Value *Last) {
   bool Masks = Cost.masksRemainder(L);
   {
@@ -177,16 +159,16 @@ ValueList LoopEmitter::inLanes(const For &L, ValueList State, Value *Last) {
     Here.LaneCounter = L.Counter;
     Here.Lanes = L.Lanes;
     Here.Varying = varyingWith(L);
-    auto Sums = map_to_vector(L.Carries, [&](const Carried &C) { return *asReduction(N, L, C); });
-    ValueList Partial{State.front()};
-    for (const Reduction &Sum : Sums)
-      Partial.push_back(Exprs.vector(Sum.Identity));
+    auto Sums = map_to_vector(L.Carries, [&](const Carried &C) { return asReduction(N, L, C); });
+    ValueList Partial = State;
+    for (auto [Sum, Held] : zip(Sums, drop_begin(Partial)))
+      Held = Sum ? Exprs.vector(Sum->Identity) : Builder.CreateVectorSplat(L.Lanes, Held);
     Partial = repeat(L, Partial, lastGroup(Last, L.Lanes), L.Lanes, L.IsShort);
     if (Masks)
       Partial = maskedIteration(L, Partial, Last);
     State.front() = Partial.front();
     for (auto [Sum, Total, Lanes] : zip(Sums, drop_begin(State), drop_begin(Partial)))
-      Total = Exprs.operation(Sum.Model, {Total, reduce(Sum.Model, Lanes)});
+      Total = Sum ? Exprs.operation(Sum->Model, {Total, reduce(Sum->Model, Lanes)}) : Builder.CreateExtractElement(Lanes, L.Lanes - 1);
   }
   return Masks ? State : repeat(L, State, Last, 1, /*IsShort=*/true);
 }
@@ -215,7 +197,7 @@ void LoopEmitter::emitLoop(const For &L) {
     Here.Values[C.Final] = Final;
 }
 
-void LoopEmitter::emit(const Block &Code) {
+void LoopEmitter::emit(ArrayRef<Statement> Code) {
   for (const Statement &S : Code) {
     if (S.loop())
       emitLoop(*S.loop());
@@ -272,7 +254,6 @@ void emitBeside(Loop &Root, Nest &N, const CostModel &Cost, FunctionAnalysisMana
       *find_if(successors(Deciding), [&](BasicBlock *BB) { return !Root.contains(BB); });
   Function &F = *Preheader->getParent();
   ScalarEvolution &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
-  formLCSSA(Root, FAM.getResult<DominatorTreeAnalysis>(F), &FAM.getResult<LoopAnalysis>(F), &SE);
   for (Loop *Original : Root.getLoopsInPreorder())
     addStringMetadataToLoop(Original, DoneAttribute, 1);
 

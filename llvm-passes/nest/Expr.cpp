@@ -52,11 +52,14 @@ const Expr *ExprBuilder::intern(Expr New) {
     New.Uses.set(New.Detail);
   for (const Expr *Operand : New.Operands)
     New.Uses |= Operand->Uses;
-  for (const Poly::Term &T : New.Polynomial.terms())
-    for (Var V : T.Factors)
-      if (V)
+  auto Note = [&](const Poly &P) {
+    Valid &= P.isValid();
+    for (const Poly::Term &T : P.terms())
+      for (Var V : ArrayRef(T.Factors).take_front(degree(T.Factors)))
         New.Uses.set(V);
-  Valid &= New.Polynomial.isValid();
+  };
+  Note(New.Polynomial);
+  for_each(New.Subscripts, Note);
   if (!New.Location)
     New.Location = Location;
   return &*Pool.insert(std::move(New)).first;

@@ -35,6 +35,45 @@ ValueList ExprEmitter::ifThen(Value *Condition, const ValueList &Else, function_
   return Results;
 }
 
+static MDNode *loopAttributes(IRBuilder<> &Builder, bool IsFinal) {
+  LLVMContext &Context = Builder.getContext();
+  auto Enabled = [&](StringRef Name) {
+    return MDNode::get(Context, {MDString::get(Context, Name), ConstantAsMetadata::get(Builder.getInt32(1))});
+  };
+  SmallVector<Metadata *> Attributes{nullptr};
+  if (DebugLoc Location = Builder.getCurrentDebugLocation())
+    Attributes.push_back(Location.getAsMDNode());
+  Attributes.push_back(Enabled(DoneAttribute));
+  if (IsFinal)
+    append_values(Attributes, Enabled("llvm.loop.isvectorized"), MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.disable")));
+  MDNode *ID = MDNode::getDistinct(Context, Attributes);
+  ID->replaceOperandWith(0, ID);
+  return ID;
+}
+
+ValueList ExprEmitter::count(const ValueList &State, Value *Last, unsigned Step, bool IsFinal, function_ref<ValueList(const ValueList &)> Body) {
+  DebugLoc Location = Builder.getCurrentDebugLocation();
+  BasicBlock *Entry = Builder.GetInsertBlock(), *Header = newBlock("nest.loop");
+  Builder.CreateBr(Header);
+  Builder.SetInsertPoint(Header);
+  ValueList Phis;
+  for (Value *Initial : State) {
+    PHINode *Phi = Builder.CreatePHI(Initial->getType(), 2);
+    Phi->addIncoming(Initial, Entry);
+    Phis.push_back(Phi);
+  }
+  ValueList Next = Body(Phis);
+  Builder.SetCurrentDebugLocation(Location);
+  Next.front() = Builder.CreateNSWAdd(Next.front(), Builder.getInt64(Step));
+  for (auto [Phi, Incoming] : zip(Phis, Next))
+    cast<PHINode>(Phi)->addIncoming(Incoming, Builder.GetInsertBlock());
+  BasicBlock *Exit = newBlock("nest.exit");
+  Builder.CreateCondBr(Builder.CreateICmpSLE(Next.front(), Last), Header, Exit)
+      ->setMetadata(LLVMContext::MD_loop, loopAttributes(Builder, IsFinal));
+  Builder.SetInsertPoint(Exit);
+  return Next;
+}
+
 Value *ExprEmitter::conjunction(ArrayRef<const Expr *> Conditions, bool AsVector) {
   Value *All = nullptr;
   for (const Expr *Condition : Conditions)

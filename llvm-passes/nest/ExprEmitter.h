@@ -8,6 +8,9 @@
 
 namespace sysu::nest {
 
+/// Marks the loops that have been emitted, and the originals beside them.
+inline constexpr char DoneAttribute[] = "sysu.nest.done";
+
 using ValueList = llvm::SmallVector<llvm::Value *, 8>;
 
 /// Appends to the builder's block, which has no terminator yet.
@@ -42,6 +45,11 @@ public:
   ValueList ifThen(llvm::Value *Condition, const ValueList &Else, llvm::function_ref<ValueList()> Then);
   /// The same, if \p Guard holds in any lane.
   ValueList ifAny(const Expr *Guard, const ValueList &Else, llvm::function_ref<ValueList()> Then);
+
+  /// Runs \p Body at least once, and again while the counter is at most \p Last. A loop's state is
+  /// its counter and then what it carries. LLVM is to leave a final loop as it is.
+  ValueList count(const ValueList &State, llvm::Value *Last, unsigned Step, bool IsFinal,
+                  llvm::function_ref<ValueList(const ValueList &)> Body);
 
   llvm::IRBuilder<> &Builder;
   Scope Here;

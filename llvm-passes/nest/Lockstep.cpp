@@ -52,8 +52,7 @@ bool allowsLanes(Nest &N, const Constraints &Outer, const For &L, unsigned Lanes
 
 bool vectorise(Nest &N, const Constraints &Outer, For &L, unsigned Lanes) {
   std::vector<Alternatives> Assumes = L.Assumes;
-  if (Lanes < 2 || !innerBoundsAreShared(L) ||
-      !all_of(L.Carries, [&](const Carried &C) { return asReduction(N, L, C).has_value(); }) ||
+  if (Lanes < 2 || !innerBoundsAreShared(L) || !orderRecurrences(N, L) ||
       !allowsLanes(N, Outer, L, Lanes, Assumes))
     return false;
   L.Lanes = Lanes;

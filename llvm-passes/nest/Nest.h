@@ -146,14 +146,4 @@ int directionOf(const Nest &N, const Expr *Place, Var Counter, const VarSet &Var
 void rewrite(Statement &S, Rewriter &Rewrite);
 void rewrite(For &L, Rewriter &Rewrite);
 
-/// A carried value with Next = Current op Contribution, where op may be regrouped.
-struct Reduction {
-  /// An expression whose operation is op.
-  const Expr *Model;
-  const Expr *Identity, *Contribution;
-};
-
-/// Recognises a reduction whose running value nothing else in \p L reads.
-std::optional<Reduction> asReduction(Nest &N, const For &L, const Carried &C);
-
 } // namespace sysu::nest

@@ -8,10 +8,13 @@
 #include "Emit.h"
 #include "Lift.h"
 #include "Planner.h"
+#include "Preserved.h"
 #include "Remarks.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
@@ -59,7 +62,7 @@ private:
   Function &F;
   FunctionAnalysisManager &FAM;
   unsigned Wanted, Allowed;
-  bool Changed = false;
+  PreservedAnalyses Preserved;
 };
 
 /// A quick look, which is all that most loops get.
@@ -102,9 +105,10 @@ Expected<double> NestOptimiser::transform(Nest &N, CostModel &Cost) {
   double Before = Search.baselineCycles(Root);
   Plan Best = Search.plan(Root, {}, Allowed);
   double Gain = Before / (Best.Cycles + Cost.checkCycles());
-  if (!(Gain >= MinGain) || !(stepsIn(Best.Code) & Wanted) || !N.Exprs.isValid())
-    return createStringError(N.Vars.isExhausted() ? "the nest is too costly to analyse"
-                                                  : "no legal transformation would pay");
+  if (N.Vars.isExhausted() || !N.Exprs.isValid())
+    return createStringError("the nest is too costly to analyse");
+  if (!(Gain >= MinGain) || !(stepsIn(Best.Code) & Wanted))
+    return createStringError("no legal transformation would pay");
   // An inner loop alone is less to copy, and needs fewer assumptions.
   if (none_of(Best.Code, [](const Statement &S) { return S.loop() && S.loop()->Steps; }))
     return createStringError("only the loops inside gain");
@@ -128,6 +132,8 @@ void NestOptimiser::report(const Loop &Root, const Nest &N, double Gain) {
 bool NestOptimiser::optimise(Loop &Root) {
   if (!all_of(Root.getLoopsInPreorder(), std::mem_fn(&Loop::isLoopSimplifyForm)))
     return false;
+  if (formLCSSARecursively(Root, FAM.getResult<DominatorTreeAnalysis>(F), &FAM.getResult<LoopAnalysis>(F), &FAM.getResult<ScalarEvolutionAnalysis>(F)))
+    Preserved.intersect(preservedCFG(true));
   Nest N(F.getContext(), F.getDataLayout());
   N.MaySpeculate = none_of(Sanitisers, [&](Attribute::AttrKind Kind) { return F.hasFnAttribute(Kind); });
   CostModel Cost(N, FAM.getResult<TargetIRAnalysis>(F));
@@ -141,16 +147,19 @@ bool NestOptimiser::optimise(Loop &Root) {
   }
   report(Root, N, *Gain);
   emitBeside(Root, N, Cost, FAM);
-  FAM.invalidate(F, PreservedAnalyses::none());
-  return Changed = true;
+  Preserved = PreservedAnalyses::none();
+  FAM.invalidate(F, Preserved);
+  return true;
 }
 
 PreservedAnalyses NestOptimiser::run() {
   if (F.hasOptSize() || F.hasFnAttribute(Attribute::NoImplicitFloat) || F.isPresplitCoroutine() ||
       F.getDataLayout().getIndexSizeInBits(0) != 64 || F.getDataLayout().getAllocaAddrSpace())
     return PreservedAnalyses::all();
-  PreservedAnalyses Canonical = LoopSimplifyPass().run(F, FAM);
-  FAM.invalidate(F, Canonical);
+  if (FAM.getResult<LoopAnalysis>(F).empty())
+    return PreservedAnalyses::all();
+  Preserved = LoopSimplifyPass().run(F, FAM);
+  FAM.invalidate(F, Preserved);
   // Loops are named by their headers, which outlive the analyses.
   SmallVector<BasicBlock *> Pending;
   for (Loop *L : FAM.getResult<LoopAnalysis>(F))
@@ -163,7 +172,7 @@ PreservedAnalyses NestOptimiser::run() {
       for (Loop *Inner : reverse(Root))
         Pending.push_back(Inner->getHeader());
   }
-  return Changed ? PreservedAnalyses::none() : Canonical;
+  return Preserved;
 }
 
 } // namespace

@@ -101,6 +101,9 @@ Plan Planner::planInnermost(const For &L, const Constraints &Outer, unsigned All
   bool IsParallel = Vectorises(L);
   if (For Eager = L; speculateLoads(N, Outer, Eager))
     IsParallel |= Vectorises(Eager);
+  if (std::optional<Block> Carrying = IsParallel ? std::nullopt : carryStores(N, Outer, L))
+    if (For &Loop = *Carrying->back().loop(); vectorise(N, Outer, Loop, Cost.lanesPerRegister(Loop)))
+      consider(Best, priced(*Carrying));
 
   Constraints Boundaries = Allowed & Split ? boundariesOf(N, Outer, L) : Constraints();
   if (Boundaries.size() <= MaxBoundaries && sizeOf(L) * (Boundaries.size() + 1) <= MaxGrownSize) {

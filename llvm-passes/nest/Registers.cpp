@@ -124,7 +124,8 @@ const Expr *Promotion::wasStored(const Carried &Value, const Expr *Runs) {
   if (Stores.size() == 1 && storesOnlyChanges(Exprs, Stored, Stores.front().Value, Value.Current))
     return Exprs.all({Runs, Exprs.compare(CmpInst::ICMP_NE, Value.Final, Value.Initial)});
   const Expr *SoFar = N.newTemporary(Stored->Ty), *Final = N.newTemporary(Stored->Ty);
-  L.Carries.push_back({SoFar, Final, Exprs.negation(Exprs.truth()), Exprs.any({SoFar, Stored})});
+  const Expr *Next = Exprs.operation(Instruction::Or, Stored->Ty, {SoFar, Stored});
+  L.Carries.push_back({SoFar, Final, Exprs.negation(Exprs.truth()), Next});
   return Final;
 }
 
@@ -185,6 +186,55 @@ void promoteInside(Nest &N, const Constraints &Outer, For &L) {
       L.Body.push_back(S);
     }
   }
+}
+
+/// The store of \p L that the load \p Load always finds from the iteration before, if there is one.
+static const Access *storeBefore(Nest &N, const Constraints &Outer, const For &L, const Access &Load) {
+  const Expr *Place = Load.Place;
+  VarSet Changing = L.definitions();
+  if (!directionOf(N, Place, L.Counter, Changing))
+    return nullptr;
+  const Access *Found = nullptr;
+  bool Others = anyConflict(N, Outer, L, [&](const Conflict &C) {
+    const Access &Store = *C.Source.Statement;
+    if (C.Sink.Statement != &Load || !C.occurs({}))
+      return false;
+    bool Matches = Store.Guard->isTrue() && Store.Place->Ty == Place->Ty && Store.Place->Operands == Place->Operands &&
+                   Store.Place->Polynomial == Place->Polynomial + Place->Polynomial.stride(L.Counter);
+    return !Matches || std::exchange(Found, &Store);
+  });
+  return Others ? nullptr : Found;
+}
+
+std::optional<Block> carryStores(Nest &N, const Constraints &Outer, const For &L) {
+  if (L.Bounds.size() != 2 || !eliminatesExactly(L.Bounds, L.Counter))
+    return std::nullopt;
+  const Poly &Lower = L.Bounds[L.Bounds[0].coefficient(L.Counter) < 0];
+  Rewriter AtFirst(N.Exprs, L.Counter, Poly::of(L.Counter) - Lower);
+  const Expr *Runs = N.Exprs.testAll(eliminate(L.Bounds, L.Counter));
+  Rewriter OutsideLoop = Rewriter::onlyIf(N.Exprs, Runs);
+  VarSet Temporaries = L.definitions();
+  Temporaries.reset(L.Counter);
+
+  Block Code;
+  For Carrying = L;
+  Carrying.Body.clear();
+  for (const Statement &S : L.Body) {
+    const Access &A = *S.access();
+    const Access *Store = A.IsStore || A.Guard->uses(Temporaries) ? nullptr : storeBefore(N, Outer, L, A);
+    if (!Store) {
+      Carrying.Body.push_back(A);
+      continue;
+    }
+    const Expr *Initial = N.newTemporary(A.Value->Ty);
+    const Expr *Guard = N.Exprs.all({Runs, OutsideLoop(AtFirst(A.Guard))});
+    Code.push_back(Access{false, OutsideLoop(AtFirst(A.Place)), Guard, Initial});
+    Carrying.Carries.push_back({A.Value, N.newTemporary(A.Value->Ty), Initial, Store->Value});
+  }
+  if (Code.empty())
+    return std::nullopt;
+  Code.push_back(std::move(Carrying));
+  return Code;
 }
 
 /// The place to which \p L's body sends the result of \p C, if it is free from the loop at \p Index
@@ -251,10 +301,13 @@ bool speculateLoads(Nest &N, const Constraints &Outer, For &L) {
     return E->Form == Expr::Read ? N.Exprs.read(E->Operands[0], Relax(E->Operands[0], E->Operands[1]))
                                  : E;
   });
-  rewrite(L, Speculate);
-  for (Statement &S : L.Body)
-    if (Access *A = S.access(); A && !A->IsStore)
+  for (Statement &S : L.Body) {
+    rewrite(S, Speculate);
+    if (Access *A = S.access(); !A->IsStore)
       A->Guard = Relax(A->Place, A->Guard);
+  }
+  for (Carried &C : L.Carries)
+    C.Next = Speculate(C.Next);
   return Changed;
 }
 

@@ -25,6 +25,7 @@ private:
   const Expr *foldSkippedLoop(const Expr *Select);
   void addLoop(For L);
   void simplifyInside(For &L);
+  bool joinWithOtherBranch(Access &Store);
   void addAccess(Access A);
 
   Nest &N;
@@ -102,6 +103,27 @@ bool storeTheSame(const Nest &N, const Access &Earlier, const Access &Later) {
   return Earlier.Value == Later.Value && IsAligned(Earlier) && IsAligned(Later);
 }
 
+/// `if (c) x = a; else x = b` is `x = c ? a : b`.
+bool Simplifier::joinWithOtherBranch(Access &Store) {
+  ExprList Shared = conjuncts(Store.Guard);
+  if (Shared.empty())
+    return false;
+  const Expr *Choice = Shared.pop_back_val();
+  const Expr *OtherBranch = N.Exprs.all({N.Exprs.all(Shared), N.Exprs.negation(Choice)});
+  for (size_t Index = Done.size(); Index-- && !Done[Index].loop();) {
+    const Access &Earlier = *Done[Index].access();
+    if (Earlier.IsStore && Earlier.Place == Store.Place && Earlier.Guard == OtherBranch) {
+      Store.Guard = N.Exprs.all(Shared);
+      Store.Value = N.Exprs.select(Choice, Store.Value, Earlier.Value);
+      Done.erase(Done.begin() + Index);
+      return true;
+    }
+    if (mayOverlap(N, Earlier.Place, Store.Place) && !is_contained(conjuncts(Earlier.Guard), Choice))
+      break;
+  }
+  return false;
+}
+
 void Simplifier::addAccess(Access A) {
   A = {A.IsStore, simplified(A.Place), simplified(A.Guard),
        A.IsStore ? simplified(A.Value) : A.Value};
@@ -110,6 +132,8 @@ void Simplifier::addAccess(Access A) {
       Forward.replace(A.Value, N.Exprs.invariant(Constant::getNullValue(A.Value->Ty)));
     return;
   }
+  while (A.IsStore && joinWithOtherBranch(A))
+    continue;
   bool WasRead = false;
   for (size_t Index = Done.size(); Index-- && !Done[Index].loop();) {
     const Access &Earlier = *Done[Index].access();

@@ -77,7 +77,7 @@ private:
   std::vector<Variable> Variables;
   Constraints Known, Assumed, Expected;
   std::vector<Alternatives> AssumedChoices;
-  unsigned Budget = 6000;
+  unsigned Budget = 10000;
 };
 
 } // namespace sysu::nest

@@ -27,6 +27,17 @@ double rows_are_added_up_in_order(int n) {
   return total;
 }
 
+void rows_walked_by_pointer(const double *a, long n) {
+  // CHECK: :[[@LINE+2]]:{{.*}} rewrote
+  // CHECK: unrolled and jammed
+  for (long i = 0; i < n; i++) {
+    double sum = 0;
+    for (const double *p = a + i * n; p < a + i * n + n; p++)
+      sum += *p;
+    Y[i] = sum;
+  }
+}
+
 void wavefront(int n) {
   // CHECK: :[[@LINE+2]]:{{.*}} rewrote
   // CHECK: unrolled and jammed

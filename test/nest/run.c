@@ -73,6 +73,16 @@ void echo(float *a, float *b, float *c, int n, int m, int stride) {
     c[i] += c[i - stride] / 2;
 }
 
+// Sums of these wrap, so that the scan's first answer is often wrong.
+void scan(float *a, float *b, float *c, int n, int m, int stride) {
+  unsigned least = m;
+  for (int i = 0; i < n * m; i++) {
+    unsigned step = (int)(a[i] * 64) * 0x4000001u, fresh = (int)(b[i] * 64) * 0x3000001u;
+    least = least + step < fresh ? least + step : fresh;
+    c[i] = (int)(least >> 8);
+  }
+}
+
 float Store[3][SIZE];
 
 static void try(Kernel *kernel, float *a, float *b, int n, int m, int stride) {
@@ -90,7 +100,8 @@ static void try(Kernel *kernel, float *a, float *b, int n, int m, int stride) {
   printf("%08x\n", sum);
 }
 
-Kernel *Kernels[] = {product, product_of_rows, columns, substitution, closure, wavefront, echo, 0};
+Kernel *Kernels[] = {product, product_of_rows, columns, substitution, closure, wavefront, echo,
+                     scan,    0};
 
 int main(void) {
   for (Kernel **kernel = Kernels; *kernel; kernel++) {

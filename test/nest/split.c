@@ -17,7 +17,7 @@ void recurrence_in_the_first_part_only(int *a, int n, int k) {
   // CHECK: split a loop's range
   for (int i = 1; i < n; i++)
     if (i < k)
-      a[i] += a[i - 1];
+      a[i] *= a[i - 1];
     else
       a[i] *= 3;
 }
@@ -26,7 +26,7 @@ void test_depends_on_the_data(int *a, int n, int k) {
   // CHECK: :[[@LINE+1]]:{{.*}} kept the nest: no legal transformation
   for (int i = 1; i < n; i++)
     if (a[i] < k)
-      a[i] += a[i - 1];
+      a[i] *= a[i - 1];
     else
       a[i] *= 3;
 }

@@ -23,6 +23,21 @@ void knapsack(int *best, int capacity, int weight, int value) {
       best[room] = best[room - weight] + value;
 }
 
+void row_of_an_edit_distance(int *row, const int *above, const char *text, char letter, int n) {
+  // CHECK: :[[@LINE+2]]:{{.*}} rewrote
+  // CHECK: vectorised a loop
+  for (int j = 1; j <= n; j++) {
+    int replace = above[j - 1] + (text[j] != letter), insert = row[j - 1] + 1;
+    row[j] = replace < insert ? replace : insert;
+  }
+}
+
+void running_float_sum_keeps_its_order(float *a, int n) {
+  // CHECK: :[[@LINE+1]]:{{.*}} kept the nest: no legal transformation
+  for (int j = 1; j < n; j++)
+    a[j] += a[j - 1];
+}
+
 void column_needs_the_one_before(int n) {
   // CHECK: :[[@LINE+1]]:{{.*}} kept the nest: no legal transformation
   for (int j = 1; j < n; j++) {

@@ -165,6 +165,25 @@ def wavefront(w: Writer) -> str:
     return w.loop("i", "0", "n", w.loop("j", "0", "m", body, "i"))
 
 
+def alignment(w: Writer) -> str:
+    """The rows of a dynamic programme: each cell comes from the one before by a sum or a minimum."""
+    cell, left = w.at("c", "i", "j"), w.at("c", "i", "j - 1")
+    up, diagonal = w.at("c", "i - 1", "j"), w.at("c", "i - 1", "j - 1")
+    matches = f"{w.at('a', '0', 'i')} == {w.at('b', '0', 'j')}"
+    step = w.rng.choice(["1", w.at("b", "i", "j"), f"(T)-{w.at('b', 'i', 'j')}"])
+    pick = w.rng.choice(["LEAST", "MOST"])
+    forms = [
+        f"{cell} = {pick}({pick}({up}, {left}) + {step}, {diagonal} + ({matches}));",
+        f"if ({matches}) {cell} = {diagonal} + 1; else {cell} = {pick}({up}, {left});",
+        f"{cell} = {left} + {up} - {diagonal} + {step};",
+        f"{cell} = s = {matches} ? 0 : s + {step};",
+        f"T old = {w.at('c', '0', 'j')}; {w.at('c', '0', 'j')} = s = {pick}(s + 1, t); t = old;",
+        f"s = {pick}(s + {step}, 3); total = MOST(total, s); {cell} = t; t = s;",
+    ]
+    row = w.loop("j", "0", "m", w.guarded("ij", w.rng.choice(forms)), "i")
+    return w.loop("i", "0", "n", f"T s = 2, t = 5; {row} {w.at('b', 'i', '0')} = s + t;")
+
+
 def cleared(w: Writer) -> str:
     """A product whose rows begin as what LLVM makes a memset or a memcpy."""
     first = w.rng.choice(["0", w.at("a", "i", "j")])
@@ -182,7 +201,7 @@ def window(w: Writer) -> str:
 
 KERNELS: list[Callable[[Writer], str]] = [
     *(product, product, product, sweeps, sweeps),
-    *(columns, rows, triangle, closure, distance, window, wavefront, cleared),
+    *(columns, rows, triangle, closure, distance, window, wavefront, cleared, alignment, alignment),
 ]
 
 
@@ -231,6 +250,8 @@ T store0[SIZE], store1[SIZE], store2[SIZE];
 T *const store[] = {{store0, store1, store2}}, *table[3][SIDE];
 int size_m, size_p;
 enum {{ a_index, b_index, c_index }};
+#define LEAST(x, y) ((T)(x) < (T)(y) ? (T)(x) : (T)(y))
+#define MOST(x, y) ((T)(x) > (T)(y) ? (T)(x) : (T)(y))
 #define AT(x, i, j) {access}
 #define START(k, shift) {argument}
 
