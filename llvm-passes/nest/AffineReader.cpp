@@ -167,7 +167,9 @@ std::optional<Poly> AffineReader::readLimit(const SCEVMinMaxExpr &Max) {
     return std::nullopt;
   if (N.Vars.usesCounter(*End) && !Start->isConstant())
     std::swap(Start, End);
-  bool IsLimit = Start->isConstant() ? Start->constant() <= FewIterations && !N.Vars.usesCounter(*End) : N.Vars.usesCounter(*Start);
+  bool IsLimit = Start->isConstant()
+                     ? Start->constant() <= FewIterations && !N.Vars.usesCounter(*End)
+                     : N.Vars.usesCounter(*Start);
   if (!IsLimit)
     return std::nullopt;
   Obligations.push_back(*End - *Start);
@@ -240,13 +242,36 @@ std::optional<Poly> AffineReader::readSigned(const SCEV *S, const Constraints &D
   return Value && settleObligations(Domain) ? Value : std::nullopt;
 }
 
+/// Pointers a little way past one base are ordered as their offsets are, if the base is in the
+/// lowest quarter of memory. Integers stay as they are.
+bool AffineReader::toOffsets(const SCEV *&Left, const SCEV *&Right) {
+  if (!Left->getType()->isPointerTy())
+    return true;
+  const SCEV *Base = SE.getPointerBase(Left);
+  if (Base != SE.getPointerBase(Right) || Base->getType()->getPointerAddressSpace())
+    return false;
+  Left = SE.removePointerBase(Left);
+  Right = SE.removePointerBase(Right);
+  const SCEV *Address = SE.getPtrToIntExpr(Base, Left->getType());
+  if (isa<SCEVCouldNotCompute>(Address))
+    return false;
+  std::optional<Poly> Quarter =
+      read(SE.getUDivExpr(Address, SE.getConstant(Left->getType(), uint64_t(1) << 62)));
+  if (Quarter)
+    Obligations.push_back(-*Quarter);
+  return Quarter && readFitting(Left, /*Signed=*/false) && readFitting(Right, /*Signed=*/false);
+}
+
 const Expr *AffineReader::readComparison(const ICmpInst &Compare, const Constraints &Domain) {
-  if (!isCountingType(Compare.getOperand(0)->getType()))
-    return nullptr;
   Obligations.clear();
-  std::optional<Poly> Left = readFitting(SE.getSCEV(Compare.getOperand(0)), true);
-  std::optional<Poly> Right = readFitting(SE.getSCEV(Compare.getOperand(1)), true);
-  if (!Left || !Right || !N.Vars.isSmallAffine(*Left) || !N.Vars.isSmallAffine(*Right))
+  if (!SE.isSCEVable(Compare.getOperand(0)->getType()))
+    return nullptr;
+  const SCEV *First = SE.getSCEV(Compare.getOperand(0)),
+             *Second = SE.getSCEV(Compare.getOperand(1));
+  if (!toOffsets(First, Second))
+    return nullptr;
+  std::optional<Poly> Left = readFitting(First, true), Right = readFitting(Second, true);
+  if (!Left || !Right || !N.Vars.isSmallAffine(*Right - *Left))
     return nullptr;
   CmpInst::Predicate Predicate = Compare.getPredicate();
   // An unsigned comparison with a limit that is not negative also asks for the other side's sign.
@@ -254,8 +279,9 @@ const Expr *AffineReader::readComparison(const ICmpInst &Compare, const Constrai
     std::swap(Left, Right);
     Predicate = CmpInst::getSwappedPredicate(Predicate);
   }
+  bool TestsSign = Compare.isUnsigned() && N.Vars.isSmallAffine(*Left);
   if (Compare.isUnsigned())
-    Obligations.push_back(*Right);
+    append_values(Obligations, *Right, TestsSign ? 0 : *Left);
   if (!settleObligations(Domain))
     return nullptr;
 
@@ -264,7 +290,7 @@ const Expr *AffineReader::readComparison(const ICmpInst &Compare, const Constrai
   if (Inverted)
     Predicate = CmpInst::getInversePredicate(Predicate);
   Constraints Holds{*Right - *Left - ICmpInst::isLT(Predicate)};
-  if (!Compare.isSigned())
+  if (TestsSign || Compare.isEquality())
     Holds.push_back(Compare.isEquality() ? *Left - *Right : *Left);
   erase_if(Holds, [&](const Poly &Constraint) { return N.Vars.implies(Domain, Constraint); });
   const Expr *Condition = N.Exprs.testAll(Holds);
@@ -290,11 +316,6 @@ Poly AffineReader::firstValueOfCounter(const Loop &L, const Constraints &Domain)
   return Best.value_or(0);
 }
 
-static bool isInBounds(const Value *Pointer) {
-  auto *Address = dyn_cast<GetElementPtrInst>(Pointer);
-  return Address && Address->isInBounds();
-}
-
 /// Returns what is positive while `Left Predicate Right`; for `!=`, what is not zero.
 std::optional<Poly> AffineReader::readSlack(CmpInst::Predicate Predicate, Value *Left,
                                             Value *Right) {
@@ -303,14 +324,8 @@ std::optional<Poly> AffineReader::readSlack(CmpInst::Predicate Predicate, Value 
     const SCEV *Difference = SE.getMinusSCEV(Greater, Smaller);
     return isa<SCEVCouldNotCompute>(Difference) ? std::nullopt : readFitting(Difference, true);
   }
-  if (Predicate == CmpInst::ICMP_EQ)
+  if (Predicate == CmpInst::ICMP_EQ || !toOffsets(Smaller, Greater))
     return std::nullopt;
-  // Pointers into one object are ordered as their offsets are.
-  if (isInBounds(Left) && isInBounds(Right) && CmpInst::isUnsigned(Predicate) && SE.getPointerBase(Smaller) == SE.getPointerBase(Greater)) {
-    Smaller = SE.removePointerBase(Smaller);
-    Greater = SE.removePointerBase(Greater);
-    Predicate = ICmpInst::getSignedPredicate(Predicate);
-  }
   if (ICmpInst::isGT(Predicate) || ICmpInst::isGE(Predicate))
     std::swap(Smaller, Greater);
   std::optional<Poly> Low = readFitting(Smaller, CmpInst::isSigned(Predicate));

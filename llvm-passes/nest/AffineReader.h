@@ -57,6 +57,7 @@ private:
   std::optional<Poly> symbolFor(const llvm::SCEV *S);
   std::optional<Poly> floorOf(const Poly &Dividend, int64_t Divisor);
   bool isLinearInCounters(const Poly &P);
+  bool toOffsets(const llvm::SCEV *&Left, const llvm::SCEV *&Right);
   bool settleObligations(const Constraints &Domain);
 
   Poly firstValueOfCounter(const llvm::Loop &L, const Constraints &Domain);

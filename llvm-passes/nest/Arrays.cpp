@@ -169,7 +169,8 @@ static std::vector<Poly> candidateStrides(const Space &Vars, ArrayRef<Position> 
   return Strides;
 }
 
-static std::optional<Division> divideWithin(Space &Vars, const Position &P, const Poly &Stride, int64_t Origin) {
+static std::optional<Division> divideWithin(Space &Vars, const Position &P, const Poly &Stride,
+                                            int64_t Origin) {
   auto [Quotient, Remainder] = (P.Value - Origin).divide(Stride);
   for (int Borrow : {0, 1, -1}) {
     Division D{Quotient - Borrow, Remainder + Stride * Borrow, {}};
@@ -186,7 +187,8 @@ static std::optional<Division> divideWithin(Space &Vars, const Position &P, cons
 }
 
 /// Divides every position, with rows that begin at \p Origin, or returns nothing.
-static std::vector<Division> divideEach(Space &Vars, ArrayRef<Position> Positions, const Poly &Stride, int64_t Origin) {
+static std::vector<Division> divideEach(Space &Vars, ArrayRef<Position> Positions,
+                                        const Poly &Stride, int64_t Origin) {
   std::vector<Division> Divisions;
   for (const Position &P : Positions) {
     std::optional<Division> D = divideWithin(Vars, P, Stride, Origin);
@@ -201,9 +203,12 @@ static std::vector<Division> divideEach(Space &Vars, ArrayRef<Position> Position
 static std::vector<Division> findDimension(Space &Vars, ArrayRef<Position> Positions) {
   for (const Poly &Stride : candidateStrides(Vars, Positions))
     for (int FirstSubscript : {0, 1}) {
-      std::vector<Division> Divisions = divideEach(Vars, Positions, Stride, FirstSubscript * Positions.front().Size);
+      std::vector<Division> Divisions =
+          divideEach(Vars, Positions, Stride, FirstSubscript * Positions.front().Size);
       // The solver needs no help with a constant stride that nothing moves within.
-      if (any_of(Divisions, [&](const Division &D) { return !Stride.isConstant() || Vars.usesCounter(D.Remainder); }))
+      if (any_of(Divisions, [&](const Division &D) {
+            return !Stride.isConstant() || Vars.usesCounter(D.Remainder);
+          }))
         return Divisions;
     }
   return {};

@@ -65,7 +65,8 @@ CheckEmitter::Range CheckEmitter::rangeOf(const Extent &E) {
 /// Whether \p Holds for the number and the address of each row. A plain array is one row.
 Value *CheckEmitter::allRows(const Array &A, function_ref<Value *(Value *, Value *)> Holds) {
   if (!A.IsRows)
-    return Holds(nullptr, Builder.CreateFreeze(Builder.CreatePtrToInt(A.Base, Builder.getInt64Ty())));
+    return Holds(nullptr,
+                 Builder.CreateFreeze(Builder.CreatePtrToInt(A.Base, Builder.getInt64Ty())));
   auto [First, End] = rangeOf(A.Entries);
   auto CheckRow = [&](const ValueList &State) {
     Value *Row = State[0], *Slot = Builder.CreateGEP(Builder.getPtrTy(), A.Base, Row);
@@ -81,7 +82,8 @@ Value *CheckEmitter::areApart(unsigned First, unsigned Second) {
     std::swap(First, Second);
   Range A = rangeOf(N.Arrays[First].Bytes), B = rangeOf(N.Arrays[Second].Bytes);
   // They overlap if the second starts more than Below, and less than Above, past the first.
-  Value *Below = Builder.CreateSub(A.first, B.second), *Above = Builder.CreateSub(A.second, B.first);
+  Value *Below = Builder.CreateSub(A.first, B.second),
+        *Above = Builder.CreateSub(A.second, B.first);
   return allRows(N.Arrays[First], [&](Value *RowA, Value *StartA) {
     return allRows(N.Arrays[Second], [&](Value *RowB, Value *StartB) {
       Value *Gap = Builder.CreateSub(StartB, StartA), *Before = Builder.CreateICmpSLE(Gap, Below);

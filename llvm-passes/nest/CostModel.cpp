@@ -47,7 +47,8 @@ double CostModel::valueOf(const Poly &P) {
       if (Known.Divisor > 1)
         Product *= valueOf(Known.Dividend) / double(Known.Divisor);
       else
-        Product *= Sample.try_emplace(V, T.Coefficient > 0 ? LargeSymbol : SmallSymbol).first->second;
+        Product *=
+            Sample.try_emplace(V, T.Coefficient > 0 ? LargeSymbol : SmallSymbol).first->second;
     }
     Sum += Product;
   }
@@ -59,14 +60,17 @@ void CostModel::sampleSymbols(const For &Root) {
     bool SlidesWithOuterLoop = false;
     forEachExpr(L, [&](const Expr *E) {
       Poly Stride = E->Polynomial.stride(L.Counter);
-      SlidesWithOuterLoop |= E->Form == Expr::Place && Stride != 0 && E->Polynomial.usesAny([&](Var V) {
-        return V < L.Counter && N.Vars[V].Role == Variable::Counter && E->Polynomial.stride(V) == Stride;
-      });
+      SlidesWithOuterLoop |=
+          E->Form == Expr::Place && Stride != 0 && E->Polynomial.usesAny([&](Var V) {
+            return V < L.Counter && N.Vars[V].Role == Variable::Counter &&
+                   E->Polynomial.stride(V) == Stride;
+          });
     });
     for (const Poly &Span : SlidesWithOuterLoop ? eliminate(L.Bounds, L.Counter) : Constraints())
       for (const Poly::Term &T : Span.terms())
         if (degree(T.Factors) && !N.Vars.usesCounter(Span))
-          Sample.try_emplace(T.Factors[0], std::ceil(WindowSymbol / std::abs(double(T.Coefficient))));
+          Sample.try_emplace(T.Factors[0],
+                             std::ceil(WindowSymbol / std::abs(double(T.Coefficient))));
     enter(L);
   });
 }
@@ -111,7 +115,8 @@ bool CostModel::hasMaskedAccess(Type *Ty) const {
 
 bool CostModel::masksRemainder(const For &L) const {
   VarSet Varying = varyingWith(L);
-  bool Masks = all_of(L.Carries, [&](const Carried &C) { return asReduction(N, L, C).has_value(); });
+  bool Masks =
+      all_of(L.Carries, [&](const Carried &C) { return asReduction(N, L, C).has_value(); });
   forEachExpr(L, [&](const Expr *E) {
     if (E->Form == Expr::Place && E->uses(Varying))
       Masks &= hasMaskedAccess(E->Ty);
@@ -160,10 +165,14 @@ double CostModel::operationCycles(const Expr *E, unsigned Lanes) const {
     return Division * Lanes;
   if (E->Form == Expr::Temporary || E->Form == Expr::Place || E->is(Instruction::Freeze))
     return 0;
-  double Cost = targetCost(TTI, E, Lanes, TargetTransformInfo::TCK_RecipThroughput,
-                           registersFor(E->Operands.empty() ? E->Ty : E->Operands.back()->Ty, Lanes));
-  bool HasOwnUnit = E->is(Instruction::FDiv) || (E->is(Instruction::Call) && E->Detail == Intrinsic::sqrt);
-  return Cost * (HasOwnUnit ? 1 : Lanes > 1 || E->Ty->isFloatingPointTy() ? VectorOperation : ScalarOperation);
+  double Cost =
+      targetCost(TTI, E, Lanes, TargetTransformInfo::TCK_RecipThroughput,
+                 registersFor(E->Operands.empty() ? E->Ty : E->Operands.back()->Ty, Lanes));
+  bool HasOwnUnit =
+      E->is(Instruction::FDiv) || (E->is(Instruction::Call) && E->Detail == Intrinsic::sqrt);
+  return Cost * (HasOwnUnit                                ? 1
+                 : Lanes > 1 || E->Ty->isFloatingPointTy() ? VectorOperation
+                                                           : ScalarOperation);
 }
 
 double CostModel::accessCycles(const Expr *Place, const Expr *Guard, bool IsStore,
@@ -193,12 +202,14 @@ double CostModel::cacheCycles(ArrayRef<const Expr *> Places, const For &L, doubl
       return Other->Operands == Place->Operands && Gap.isConstant() &&
              std::abs(Gap.constant()) < LineBytes;
     };
-    if (!Place->uses(L.Counter) || Place->Operands[0]->Form == Expr::Buffer || any_of(Streams, SharesLine))
+    if (!Place->uses(L.Counter) || Place->Operands[0]->Form == Expr::Buffer ||
+        any_of(Streams, SharesLine))
       continue;
     Streams.push_back(Place);
     auto Moves = [&](Var Counter) {
-      return Place->Operands[0]->uses(Counter) ? HUGE_VAL
-                                               : std::abs(valueOf(Place->Polynomial.stride(Counter)));
+      return Place->Operands[0]->uses(Counter)
+                 ? HUGE_VAL
+                 : std::abs(valueOf(Place->Polynomial.stride(Counter)));
     };
     double Step = Moves(L.Counter) * L.Stride * (V.Counter == L.Counter ? V.Lanes : 1);
     double Spread = V.lanesOf(Place) > 1 ? std::min<double>(Moves(V.Counter), LineBytes) : 0;
@@ -223,8 +234,8 @@ double CostModel::latency(const Expr *From, const Expr *To) const {
     for (const Expr *Operand : E->Operands)
       if (Operand->uses(From->Uses))
         Longest = std::max(Longest, Reach(Operand));
-    double Own = E->mayTrap() ? DivisionLatency
-                              : targetCost(TTI, E, 1, TargetTransformInfo::TCK_Latency, 1);
+    double Own =
+        E->mayTrap() ? DivisionLatency : targetCost(TTI, E, 1, TargetTransformInfo::TCK_Latency, 1);
     return Known[E] = Longest + Own;
   };
   return To->uses(From->Uses) ? Reach(To) : 0;
@@ -236,7 +247,8 @@ double CostModel::scanCycles(const For &L) const {
   for (const Carried &C : L.Carries) {
     bool IsDelay = !C.Next->uses(C.Current->Uses);
     if (!asReduction(N, L, C))
-      Cycles += registersFor(C.Next->Ty, L.Lanes) * (IsDelay ? Shift : Round * Log2_32(L.Lanes) + Check);
+      Cycles +=
+          registersFor(C.Next->Ty, L.Lanes) * (IsDelay ? Shift : Round * Log2_32(L.Lanes) + Check);
   }
   return Cycles;
 }
@@ -296,7 +308,8 @@ double CostModel::loopCycles(const For &L, const Vectors &Around) {
   double Trips = enter(L);
   if (L.Lanes == 1 && L.Remainder.empty())
     return LoopEntry + std::ceil(Trips / L.Stride) * iterationCycles(L, Trips, Around);
-  double Group = L.Lanes * L.Stride, Groups = std::floor(Trips / Group), Left = Trips - Groups * Group;
+  double Group = L.Lanes * L.Stride, Groups = std::floor(Trips / Group),
+         Left = Trips - Groups * Group;
   if (L.Lanes == 1)
     return LoopEntry + Groups * iterationCycles(L, Trips, Around) +
            Left * iterationCycles(L.Remainder.front(), Trips, Around);

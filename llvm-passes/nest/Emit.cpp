@@ -116,7 +116,8 @@ ValueList LoopEmitter::vectorIteration(const For &L, ValueList State) {
 }
 
 /// Iterates while the counter is at most \p Last.
-ValueList LoopEmitter::repeat(const For &L, const ValueList &State, Value *Last, unsigned Step, bool IsShort) {
+ValueList LoopEmitter::repeat(const For &L, const ValueList &State, Value *Last, unsigned Step,
+                              bool IsShort) {
   return Exprs.ifThen(Builder.CreateICmpSLE(State.front(), Last), State, [&] {
     hoistInvariants(L);
     Builder.SetCurrentDebugLocation(L.Location);
@@ -168,7 +169,8 @@ ValueList LoopEmitter::inLanes(const For &L, ValueList State, Value *Last) {
       Partial = maskedIteration(L, Partial, Last);
     State.front() = Partial.front();
     for (auto [Sum, Total, Lanes] : zip(Sums, drop_begin(State), drop_begin(Partial)))
-      Total = Sum ? Exprs.operation(Sum->Model, {Total, reduce(Sum->Model, Lanes)}) : Builder.CreateExtractElement(Lanes, L.Lanes - 1);
+      Total = Sum ? Exprs.operation(Sum->Model, {Total, reduce(Sum->Model, Lanes)})
+                  : Builder.CreateExtractElement(Lanes, L.Lanes - 1);
   }
   return Masks ? State : repeat(L, State, Last, 1, /*IsShort=*/true);
 }

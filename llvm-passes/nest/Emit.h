@@ -15,7 +15,8 @@ namespace sysu::nest {
 
 /// Puts the code of \p N beside \p Root, from which it was lifted, and chooses between the two by
 /// checking the assumptions. The root is in LCSSA form. No analysis is updated.
-void emitBeside(llvm::Loop &Root, Nest &N, const CostModel &Cost, llvm::FunctionAnalysisManager &FAM);
+void emitBeside(llvm::Loop &Root, Nest &N, const CostModel &Cost,
+                llvm::FunctionAnalysisManager &FAM);
 
 /// Defines \p C in each lane of the vector loop, given its next values in the vector \p Before.
 /// Returns its next values in this one.

@@ -42,7 +42,8 @@ Value *ScanEmitter::shift(Value *Vector, unsigned Distance, Value *Fill) {
 
 Value *ScanEmitter::apply(Value *Resets, Value *Increment, Value *Start, Value *Input) {
   Value *Carried = Builder.CreateAdd(Input, Increment);
-  return Builder.CreateSelect(Resets, Start, Form.Model ? Exprs.operation(Form.Model, {Carried, Start}) : Carried);
+  return Builder.CreateSelect(Resets, Start,
+                              Form.Model ? Exprs.operation(Form.Model, {Carried, Start}) : Carried);
 }
 
 /// After each round, a lane's step stands for twice as many iterations. None of that waits for the
@@ -51,7 +52,9 @@ Value *ScanEmitter::guess() {
   Value *Resets = Exprs.vector(Form.Resets), *Increment = Exprs.vector(Form.Increment);
   Value *Start = Exprs.vector(Form.Start);
   for (unsigned Distance = 1; Distance < Lanes; Distance *= 2) {
-    auto Earlier = [&](Value *V) { return shift(V, Distance, Constant::getNullValue(V->getType())); };
+    auto Earlier = [&](Value *V) {
+      return shift(V, Distance, Constant::getNullValue(V->getType()));
+    };
     Start = apply(Resets, Increment, Start, shift(Start, Distance, Exprs.vector(Form.Neutral)));
     Increment = Builder.CreateAdd(Increment, Earlier(Increment));
     Resets = Builder.CreateOr(Resets, Earlier(Resets));
@@ -70,11 +73,17 @@ Value *ScanEmitter::settle(Value *Guess) {
   };
   Guess = Builder.CreateFreeze(Guess);
   Value *Differs = Builder.CreateFreeze(Builder.CreateICmpNE(Improve(Guess), Guess));
-  return Exprs.ifThen(Builder.CreateOrReduce(Differs), {Guess}, [&] {
-    auto Round = [&](const ValueList &State) { return ValueList{State[0], Improve(State[1])}; };
-    ValueList State{Builder.getInt64(1), Guess};
-    return ValueList{Exprs.count(State, Builder.getInt64(Lanes), 1, /*IsFinal=*/true, Round)[1]};
-  }).front();
+  return Exprs
+      .ifThen(Builder.CreateOrReduce(Differs), {Guess},
+              [&] {
+                auto Round = [&](const ValueList &State) {
+                  return ValueList{State[0], Improve(State[1])};
+                };
+                ValueList State{Builder.getInt64(1), Guess};
+                return ValueList{
+                    Exprs.count(State, Builder.getInt64(Lanes), 1, /*IsFinal=*/true, Round)[1]};
+              })
+      .front();
 }
 
 } // namespace

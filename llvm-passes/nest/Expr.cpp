@@ -144,7 +144,8 @@ const Expr *ExprBuilder::foldSelect(const Expr *Condition, const Expr *IfTrue,
                                     const Expr *IfFalse) {
   if (Condition->Form == Expr::All && !Condition->isTrue()) {
     const Expr *Folded = foldSelect(Condition->Operands.back(), IfTrue, IfFalse);
-    return Folded ? select(all(ArrayRef(Condition->Operands).drop_back()), Folded, IfFalse) : nullptr;
+    return Folded ? select(all(ArrayRef(Condition->Operands).drop_back()), Folded, IfFalse)
+                  : nullptr;
   }
   if (Condition->Form == Expr::Not)
     return foldSelect(Condition->Operands[0], IfFalse, IfTrue);
@@ -220,7 +221,8 @@ Rewriter Rewriter::onlyIf(ExprBuilder &Builder, const Expr *Condition) {
     if (!E->mayTrap())
       return E;
     const Expr *One = Builder.invariant(ConstantInt::get(E->Ty, 1));
-    return Builder.withOperands(E, {E->Operands[0], Builder.select(Condition, E->Operands[1], One)});
+    return Builder.withOperands(E,
+                                {E->Operands[0], Builder.select(Condition, E->Operands[1], One)});
   });
 }
 

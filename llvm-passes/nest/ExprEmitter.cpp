@@ -12,10 +12,12 @@ namespace sysu::nest {
 
 BasicBlock *ExprEmitter::newBlock(const Twine &Name) {
   BasicBlock *Current = Builder.GetInsertBlock();
-  return BasicBlock::Create(Builder.getContext(), Name, Current->getParent(), Current->getNextNode());
+  return BasicBlock::Create(Builder.getContext(), Name, Current->getParent(),
+                            Current->getNextNode());
 }
 
-ValueList ExprEmitter::ifThen(Value *Condition, const ValueList &Else, function_ref<ValueList()> Then) {
+ValueList ExprEmitter::ifThen(Value *Condition, const ValueList &Else,
+                              function_ref<ValueList()> Then) {
   if (Condition == Builder.getTrue())
     return Then();
   SaveAndRestore Inside(Here);
@@ -38,20 +40,23 @@ ValueList ExprEmitter::ifThen(Value *Condition, const ValueList &Else, function_
 static MDNode *loopAttributes(IRBuilder<> &Builder, bool IsFinal) {
   LLVMContext &Context = Builder.getContext();
   auto Enabled = [&](StringRef Name) {
-    return MDNode::get(Context, {MDString::get(Context, Name), ConstantAsMetadata::get(Builder.getInt32(1))});
+    return MDNode::get(
+        Context, {MDString::get(Context, Name), ConstantAsMetadata::get(Builder.getInt32(1))});
   };
   SmallVector<Metadata *> Attributes{nullptr};
   if (DebugLoc Location = Builder.getCurrentDebugLocation())
     Attributes.push_back(Location.getAsMDNode());
   Attributes.push_back(Enabled(DoneAttribute));
   if (IsFinal)
-    append_values(Attributes, Enabled("llvm.loop.isvectorized"), MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.disable")));
+    append_values(Attributes, Enabled("llvm.loop.isvectorized"),
+                  MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.disable")));
   MDNode *ID = MDNode::getDistinct(Context, Attributes);
   ID->replaceOperandWith(0, ID);
   return ID;
 }
 
-ValueList ExprEmitter::count(const ValueList &State, Value *Last, unsigned Step, bool IsFinal, function_ref<ValueList(const ValueList &)> Body) {
+ValueList ExprEmitter::count(const ValueList &State, Value *Last, unsigned Step, bool IsFinal,
+                             function_ref<ValueList(const ValueList &)> Body) {
   DebugLoc Location = Builder.getCurrentDebugLocation();
   BasicBlock *Entry = Builder.GetInsertBlock(), *Header = newBlock("nest.loop");
   Builder.CreateBr(Header);
@@ -106,14 +111,17 @@ Value *ExprEmitter::maskOf(const Expr *Guard) {
   return Builder.CreateFreeze(Here.Mask ? Builder.CreateLogicalAnd(Here.Mask, Holds) : Holds);
 }
 
-ValueList ExprEmitter::ifAny(const Expr *Guard, const ValueList &Else, function_ref<ValueList()> Then) {
+ValueList ExprEmitter::ifAny(const Expr *Guard, const ValueList &Else,
+                             function_ref<ValueList()> Then) {
   return ifUniformPart(Guard, Else, [&] {
     return isVarying(Guard) ? ifThen(Builder.CreateOrReduce(maskOf(Guard)), Else, Then) : Then();
   });
 }
 
 Value *ExprEmitter::integer(const Poly &P, Type *Ty) {
-  auto Number = [&](int64_t Value) { return Builder.CreateSExtOrTrunc(Builder.getInt64(Value), Ty); };
+  auto Number = [&](int64_t Value) {
+    return Builder.CreateSExtOrTrunc(Builder.getInt64(Value), Ty);
+  };
   Value *Sum = nullptr;
   Poly Variable = P - P.constant();
   for (const Poly::Term &T : Variable.terms()) {
@@ -124,14 +132,17 @@ Value *ExprEmitter::integer(const Poly &P, Type *Ty) {
     }
     Sum = Sum ? Builder.CreateAdd(Sum, Product) : Product;
   }
-  return !Sum ? Number(P.constant()) : P.constant() ? Builder.CreateAdd(Sum, Number(P.constant())) : Sum;
+  return !Sum           ? Number(P.constant())
+         : P.constant() ? Builder.CreateAdd(Sum, Number(P.constant()))
+                        : Sum;
 }
 
 Value *ExprEmitter::floorDivide(Value *Dividend, int64_t Divisor) {
   if (isPowerOf2_64(Divisor))
     return Divisor == 1 ? Dividend : Builder.CreateAShr(Dividend, Log2_64(Divisor));
   Value *Sign = Builder.CreateAShr(Dividend, 63);
-  return Builder.CreateXor(Builder.CreateUDiv(Builder.CreateXor(Dividend, Sign), Builder.getInt64(Divisor)), Sign);
+  return Builder.CreateXor(
+      Builder.CreateUDiv(Builder.CreateXor(Dividend, Sign), Builder.getInt64(Divisor)), Sign);
 }
 
 Value *ExprEmitter::splat(Value *V) { return Builder.CreateVectorSplat(Here.Lanes, V); }
@@ -190,7 +201,8 @@ Value *ExprEmitter::compute(const Expr *E) {
       Operands.push_back(isVarying(E) && !IsFlag ? vector(Operand) : value(Operand));
     }
     if (E->mayTrap() && isVarying(E) && Here.Mask)
-      Operands[1] = Builder.CreateSelect(Here.Mask, Operands[1], ConstantInt::get(Operands[1]->getType(), 1));
+      Operands[1] =
+          Builder.CreateSelect(Here.Mask, Operands[1], ConstantInt::get(Operands[1]->getType(), 1));
     return operation(E, Operands);
   }
   case Expr::Temporary:
@@ -230,8 +242,10 @@ Value *ExprEmitter::address(const Expr *Place, int Direction) {
   Type *Wide = Builder.getInt64Ty();
   Value *Address = value(Place->Operands[0]);
   if (Variable != 0)
-    Address = Builder.CreatePtrAdd(Address, Direction ? integer(Variable, Wide) : lanewise(Variable, Wide));
-  return Offset.constant() ? Builder.CreatePtrAdd(Address, Builder.getInt64(Offset.constant())) : Address;
+    Address = Builder.CreatePtrAdd(Address,
+                                   Direction ? integer(Variable, Wide) : lanewise(Variable, Wide));
+  return Offset.constant() ? Builder.CreatePtrAdd(Address, Builder.getInt64(Offset.constant()))
+                           : Address;
 }
 
 Value *ExprEmitter::loadVector(const Expr *Place, Value *Mask) {
@@ -243,7 +257,8 @@ Value *ExprEmitter::loadVector(const Expr *Place, Value *Mask) {
     return Builder.CreateMaskedGather(Ty, Address, Place->Alignment, Mask, Zero);
   auto InMemoryOrder = [&](Value *V) { return Direction < 0 ? Builder.CreateVectorReverse(V) : V; };
   if (Mask)
-    return InMemoryOrder(Builder.CreateMaskedLoad(Ty, Address, Place->Alignment, InMemoryOrder(Mask), Zero));
+    return InMemoryOrder(
+        Builder.CreateMaskedLoad(Ty, Address, Place->Alignment, InMemoryOrder(Mask), Zero));
   return InMemoryOrder(Builder.CreateAlignedLoad(Ty, Address, Place->Alignment));
 }
 
@@ -252,7 +267,8 @@ void ExprEmitter::storeVector(const Expr *Place, Value *Stored, Value *Mask) {
   Value *Address = address(Place, Direction);
   auto InMemoryOrder = [&](Value *V) { return Direction < 0 ? Builder.CreateVectorReverse(V) : V; };
   if (!Direction)
-    Builder.CreateMaskedScatter(Stored, isVarying(Place) ? Address : splat(Address), Place->Alignment, Mask);
+    Builder.CreateMaskedScatter(Stored, isVarying(Place) ? Address : splat(Address),
+                                Place->Alignment, Mask);
   else if (Mask) {
     Stored = InMemoryOrder(Stored);
     Builder.CreateMaskedStore(Stored, Address, Place->Alignment, InMemoryOrder(Mask));
@@ -263,7 +279,8 @@ void ExprEmitter::storeVector(const Expr *Place, Value *Stored, Value *Mask) {
 Value *ExprEmitter::load(const Expr *Place, const Expr *Guard) {
   if (isVarying(Place)) {
     Value *Zero = Constant::getNullValue(FixedVectorType::get(Place->Ty, Here.Lanes));
-    return ifUniformPart(Guard, {Zero}, [&] { return ValueList{loadVector(Place, maskOf(Guard))}; })[0];
+    return ifUniformPart(Guard, {Zero},
+                         [&] { return ValueList{loadVector(Place, maskOf(Guard))}; })[0];
   }
   Value *Loaded = ifAny(Guard, {Constant::getNullValue(Place->Ty)}, [&] {
     return ValueList{Builder.CreateAlignedLoad(Place->Ty, address(Place, 0), Place->Alignment)};

@@ -42,7 +42,8 @@ public:
 
   llvm::BasicBlock *newBlock(const llvm::Twine &Name);
   /// Returns what \p Then gives if \p Condition holds, and otherwise \p Else.
-  ValueList ifThen(llvm::Value *Condition, const ValueList &Else, llvm::function_ref<ValueList()> Then);
+  ValueList ifThen(llvm::Value *Condition, const ValueList &Else,
+                   llvm::function_ref<ValueList()> Then);
   /// The same, if \p Guard holds in any lane.
   ValueList ifAny(const Expr *Guard, const ValueList &Else, llvm::function_ref<ValueList()> Then);
 
@@ -60,7 +61,8 @@ private:
   llvm::Value *lanewise(const Poly &P, llvm::Type *Ty);
   llvm::Value *conjunction(llvm::ArrayRef<const Expr *> Conditions, bool AsVector);
   llvm::Value *maskOf(const Expr *Guard);
-  ValueList ifUniformPart(const Expr *Guard, const ValueList &Else, llvm::function_ref<ValueList()> Then);
+  ValueList ifUniformPart(const Expr *Guard, const ValueList &Else,
+                          llvm::function_ref<ValueList()> Then);
   llvm::Value *address(const Expr *Place, int Direction);
   llvm::Value *load(const Expr *Place, const Expr *Guard);
   llvm::Value *loadVector(const Expr *Place, llvm::Value *Mask);

@@ -19,12 +19,15 @@ static bool innerBoundsAreShared(const For &Root) {
   return Shared;
 }
 
-/// The ways in which the sink, from a later one of \p Width iterations, would run before the source.
-static std::vector<Constraints> reversals(const Conflict &C, unsigned Width, unsigned Lag, bool SinkIsFirst) {
+/// The ways in which the sink, from a later one of \p Width iterations, would run before the
+/// source.
+static std::vector<Constraints> reversals(const Conflict &C, unsigned Width, unsigned Lag,
+                                          bool SinkIsFirst) {
   Constraints Together{C.distance(0) - 1, Width - 1 - C.distance(0)};
   std::vector<Constraints> Orders;
   for (unsigned Level = 1; Level < C.sharedDepth(); ++Level)
-    Orders.push_back(Together + C.sameIteration(1, Level) + Constraints{-C.distance(Level) - C.distance(0) * Lag - 1});
+    Orders.push_back(Together + C.sameIteration(1, Level) +
+                     Constraints{-C.distance(Level) - C.distance(0) * Lag - 1});
   if (SinkIsFirst)
     Orders.push_back(Together + C.sameIteration(1, C.sharedDepth()));
   return Orders;

@@ -12,8 +12,8 @@
 #include "Remarks.h"
 
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -30,7 +30,8 @@ constexpr unsigned MaxInstructions = 1200, MaxDepth = 5, MaxNestsPerFunction = 4
 /// The estimated speed-up that pays for a second copy of the nest.
 constexpr double MinGain = 1.35;
 
-constexpr Attribute::AttrKind Sanitisers[] = {Attribute::SanitizeAddress, Attribute::SanitizeHWAddress, Attribute::SanitizeThread};
+constexpr Attribute::AttrKind Sanitisers[] = {
+    Attribute::SanitizeAddress, Attribute::SanitizeHWAddress, Attribute::SanitizeThread};
 
 struct StepName {
   Step Which;
@@ -132,10 +133,13 @@ void NestOptimiser::report(const Loop &Root, const Nest &N, double Gain) {
 bool NestOptimiser::optimise(Loop &Root) {
   if (!all_of(Root.getLoopsInPreorder(), std::mem_fn(&Loop::isLoopSimplifyForm)))
     return false;
-  if (formLCSSARecursively(Root, FAM.getResult<DominatorTreeAnalysis>(F), &FAM.getResult<LoopAnalysis>(F), &FAM.getResult<ScalarEvolutionAnalysis>(F)))
+  if (formLCSSARecursively(Root, FAM.getResult<DominatorTreeAnalysis>(F),
+                           &FAM.getResult<LoopAnalysis>(F),
+                           &FAM.getResult<ScalarEvolutionAnalysis>(F)))
     Preserved.intersect(preservedCFG(true));
   Nest N(F.getContext(), F.getDataLayout());
-  N.MaySpeculate = none_of(Sanitisers, [&](Attribute::AttrKind Kind) { return F.hasFnAttribute(Kind); });
+  N.MaySpeculate =
+      none_of(Sanitisers, [&](Attribute::AttrKind Kind) { return F.hasFnAttribute(Kind); });
   CostModel Cost(N, FAM.getResult<TargetIRAnalysis>(F));
   Error Unliftable = lift(Root, FAM, N);
   Expected<double> Gain = Unliftable ? std::move(Unliftable) : transform(N, Cost);

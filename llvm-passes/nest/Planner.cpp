@@ -102,7 +102,8 @@ Plan Planner::planInnermost(const For &L, const Constraints &Outer, unsigned All
   if (For Eager = L; speculateLoads(N, Outer, Eager))
     IsParallel |= Vectorises(Eager);
   if (std::optional<Block> Carrying = IsParallel ? std::nullopt : carryStores(N, Outer, L))
-    if (For &Loop = *Carrying->back().loop(); vectorise(N, Outer, Loop, Cost.lanesPerRegister(Loop)))
+    if (For &Loop = *Carrying->back().loop();
+        vectorise(N, Outer, Loop, Cost.lanesPerRegister(Loop)))
       consider(Best, priced(*Carrying));
 
   Constraints Boundaries = Allowed & Split ? boundariesOf(N, Outer, L) : Constraints();
@@ -139,13 +140,15 @@ void Planner::tryJam(Plan &Best, const For &L, const Constraints &Outer, unsigne
       return false;
     double Before = Best.Cycles;
     for (const Statement &S : tidied({Jammed}, Outer))
-      consider(Best, planBody(*S.loop(), Outer, Allowed & (L.height() > 2 ? Vectorise : Distribute)));
+      consider(Best,
+               planBody(*S.loop(), Outer, Allowed & (L.height() > 2 ? Vectorise : Distribute)));
     return Best.Cycles < Before;
   };
   // A lag is needed where a dependence runs against the inner loop.
-  bool Wavefront = L.height() == 2 && anyConflict(N, Outer, L, [](const Conflict &C) {
-                     return C.sharedDepth() == 2 && C.occurs(C.carriedBy(0) + Constraints{-C.distance(1) - 1});
-                   });
+  bool Wavefront =
+      L.height() == 2 && anyConflict(N, Outer, L, [](const Conflict &C) {
+        return C.sharedDepth() == 2 && C.occurs(C.carriedBy(0) + Constraints{-C.distance(1) - 1});
+      });
   for (unsigned Lag = Wavefront; Lag <= (Wavefront ? MaxLag : 0); ++Lag)
     if (Improves(Few, Lag)) {
       Improves(Many, Lag);

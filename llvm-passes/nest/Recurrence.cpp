@@ -35,6 +35,21 @@ const Expr *asSum(ExprBuilder &Exprs, const Expr *E) {
   return Exprs.operation(Instruction::Add, E->Ty, {E->Operands[0], Negated});
 }
 
+/// LLVM writes `min(a, x + 1)` as `a > x ? x + 1 : a`. The two differ only if the sum overflows.
+const Expr *asExtremum(ExprBuilder &Exprs, const Expr *E) {
+  if (!E->is(Instruction::Select) || !E->Operands[0]->is(Instruction::ICmp))
+    return E;
+  auto IsNear = [](const Expr *Arm, const Expr *Compared) {
+    return Arm == Compared || (Arm->is(Instruction::Add) && Arm->Operands[0] == Compared &&
+                               Arm->Operands[1]->Leaf == ConstantInt::get(Arm->Ty, 1));
+  };
+  const Expr *Compare = E->Operands[0], *IfTrue = E->Operands[1], *IfFalse = E->Operands[2];
+  for (auto [Left, Right] : {std::pair(IfTrue, IfFalse), std::pair(IfFalse, IfTrue)})
+    if (IsNear(Left, Compare->Operands[0]) && IsNear(Right, Compare->Operands[1]))
+      return Exprs.select(Exprs.withOperands(Compare, {Left, Right}), IfTrue, IfFalse);
+  return E;
+}
+
 /// Follows the paths from a carried value to its successor.
 class Matcher {
 public:
@@ -48,7 +63,9 @@ public:
 
 private:
   bool carries(const Expr *E) const { return E->uses(Current->Uses); }
-  bool isChoice(const Expr *E) const { return E->is(Instruction::Select) && !carries(E->Operands[0]); }
+  bool isChoice(const Expr *E) const {
+    return E->is(Instruction::Select) && !carries(E->Operands[0]);
+  }
   bool spend() { return Budget && Budget--; }
   bool adoptOperation(const Expr *E);
   std::optional<Scan> choice(const Expr *Select);
@@ -60,7 +77,8 @@ private:
 
 bool Matcher::adoptOperation(const Expr *E) {
   Model = Model ? Model : E;
-  return E->Form == Expr::Operation && E->is(Model->Opcode) && E->Detail == Model->Detail && identityOf(E);
+  return E->Form == Expr::Operation && E->is(Model->Opcode) && E->Detail == Model->Detail &&
+         identityOf(E);
 }
 
 bool Matcher::reduces(const Expr *E) {
@@ -78,12 +96,15 @@ std::optional<Scan> Matcher::choice(const Expr *Select) {
   if (!IfTrue || !IfFalse)
     return std::nullopt;
   auto Choose = [&](const Expr *First, const Expr *Second) {
-    return First && Second ? Exprs.select(Select->Operands[0], First, Second) : First ? First : Second;
+    return First && Second ? Exprs.select(Select->Operands[0], First, Second)
+           : First         ? First
+                           : Second;
   };
   // With an operation, a missing start is not one that does not matter.
   if (Model && !IfTrue->Start != !IfFalse->Start)
     (IfTrue->Start ? IfFalse : IfTrue)->Start = Exprs.invariant(neverChosen(Model));
-  return Scan{nullptr, Choose(IfTrue->Resets, IfFalse->Resets), Choose(IfTrue->Increment, IfFalse->Increment), Choose(IfTrue->Start, IfFalse->Start)};
+  return Scan{nullptr, Choose(IfTrue->Resets, IfFalse->Resets),
+              Choose(IfTrue->Increment, IfFalse->Increment), Choose(IfTrue->Start, IfFalse->Start)};
 }
 
 /// The parts of the result that do not matter are null.
@@ -93,12 +114,14 @@ std::optional<Scan> Matcher::scans(const Expr *E) {
   if (!E->Ty->isIntegerTy() || !fillsItsBytes(E->Ty) || !spend())
     return std::nullopt;
   if (E == Current)
-    return Scan{nullptr, Exprs.negation(Exprs.truth()), Exprs.invariant(Constant::getNullValue(E->Ty)), nullptr};
+    return Scan{nullptr, Exprs.negation(Exprs.truth()),
+                Exprs.invariant(Constant::getNullValue(E->Ty)), nullptr};
   if (isChoice(E))
     return choice(E);
-  E = asSum(Exprs, E);
+  E = asSum(Exprs, asExtremum(Exprs, E));
   bool Adds = E->is(Instruction::Add);
-  if (!(Adds || (E->is(Instruction::Call) && adoptOperation(E))) || carries(E->Operands[0]) == carries(E->Operands[1]))
+  if (!(Adds || (E->is(Instruction::Call) && adoptOperation(E))) ||
+      carries(E->Operands[0]) == carries(E->Operands[1]))
     return std::nullopt;
   const Expr *Other = E->Operands[carries(E->Operands[0])];
   std::optional<Scan> Step = scans(E->Operands[carries(E->Operands[1])]);
@@ -132,7 +155,8 @@ std::optional<Scan> asScan(Nest &N, const Carried &C) {
   if (!Step)
     return std::nullopt;
   Step->Model = Match.Model;
-  Step->Neutral = N.Exprs.invariant(Match.Model ? neverChosen(Match.Model) : Constant::getNullValue(C.Next->Ty));
+  Step->Neutral = N.Exprs.invariant(Match.Model ? neverChosen(Match.Model)
+                                                : Constant::getNullValue(C.Next->Ty));
   Step->Start = Step->Start ? Step->Start : Step->Neutral;
   return Step;
 }
@@ -151,7 +175,9 @@ bool orderRecurrences(Nest &N, For &L) {
     (asReduction(N, L, C) ? Ordered : Waiting).push_back(C);
   while (!Waiting.empty()) {
     auto Ready = find_if(Waiting, [&](const Carried &C) {
-      return none_of(Waiting, [&](const Carried &Other) { return &Other != &C && C.Next->uses(Other.Current->Uses); });
+      return none_of(Waiting, [&](const Carried &Other) {
+        return &Other != &C && C.Next->uses(Other.Current->Uses);
+      });
     });
     if (Ready == Waiting.end() || Ready->Next->uses(TooLate) || !asScan(N, *Ready))
       return false;

@@ -104,9 +104,11 @@ Carried Promotion::carryValue(const Expr *Initial) {
 }
 
 /// `if (... && x < y) x = y` has stored just if x has changed, since x only grows.
-bool storesOnlyChanges(ExprBuilder &Exprs, const Expr *Guard, const Expr *Stored, const Expr *Current) {
+bool storesOnlyChanges(ExprBuilder &Exprs, const Expr *Guard, const Expr *Stored,
+                       const Expr *Current) {
   const Expr *Last = conjuncts(Guard).back();
-  for (CmpInst::Predicate Strict : {CmpInst::ICMP_SLT, CmpInst::ICMP_SGT, CmpInst::ICMP_ULT, CmpInst::ICMP_UGT})
+  for (CmpInst::Predicate Strict :
+       {CmpInst::ICMP_SLT, CmpInst::ICMP_SGT, CmpInst::ICMP_ULT, CmpInst::ICMP_UGT})
     for (auto [Left, Right] : {std::pair(Current, Stored), std::pair(Stored, Current)})
       if (Last == Exprs.compare(Strict, Left, Right) ||
           Last == Exprs.negation(Exprs.compare(CmpInst::getInversePredicate(Strict), Left, Right)))
@@ -189,7 +191,8 @@ void promoteInside(Nest &N, const Constraints &Outer, For &L) {
 }
 
 /// The store of \p L that the load \p Load always finds from the iteration before, if there is one.
-static const Access *storeBefore(Nest &N, const Constraints &Outer, const For &L, const Access &Load) {
+static const Access *storeBefore(Nest &N, const Constraints &Outer, const For &L,
+                                 const Access &Load) {
   const Expr *Place = Load.Place;
   VarSet Changing = L.definitions();
   if (!directionOf(N, Place, L.Counter, Changing))
@@ -199,8 +202,10 @@ static const Access *storeBefore(Nest &N, const Constraints &Outer, const For &L
     const Access &Store = *C.Source.Statement;
     if (C.Sink.Statement != &Load || !C.occurs({}))
       return false;
-    bool Matches = Store.Guard->isTrue() && Store.Place->Ty == Place->Ty && Store.Place->Operands == Place->Operands &&
-                   Store.Place->Polynomial == Place->Polynomial + Place->Polynomial.stride(L.Counter);
+    bool Matches =
+        Store.Guard->isTrue() && Store.Place->Ty == Place->Ty &&
+        Store.Place->Operands == Place->Operands &&
+        Store.Place->Polynomial == Place->Polynomial + Place->Polynomial.stride(L.Counter);
     return !Matches || std::exchange(Found, &Store);
   });
   return Others ? nullptr : Found;
@@ -221,7 +226,8 @@ std::optional<Block> carryStores(Nest &N, const Constraints &Outer, const For &L
   Carrying.Body.clear();
   for (const Statement &S : L.Body) {
     const Access &A = *S.access();
-    const Access *Store = A.IsStore || A.Guard->uses(Temporaries) ? nullptr : storeBefore(N, Outer, L, A);
+    const Access *Store =
+        A.IsStore || A.Guard->uses(Temporaries) ? nullptr : storeBefore(N, Outer, L, A);
     if (!Store) {
       Carrying.Body.push_back(A);
       continue;
@@ -282,7 +288,8 @@ bool speculateLoads(Nest &N, const Constraints &Outer, For &L) {
   auto Relax = [&](const Expr *Place, const Expr *Guard) {
     const Array &A = N.Arrays[Place->Detail];
     Constraints Tests = constraintsOf(Guard);
-    if (!N.MaySpeculate || Tests.size() == conjuncts(Guard).size() || !A.Size || Place->Operands[0]->Leaf != A.Base ||
+    if (!N.MaySpeculate || Tests.size() == conjuncts(Guard).size() || !A.Size ||
+        Place->Operands[0]->Leaf != A.Base ||
         Place->Polynomial.divide(Place->Alignment.value()).second != 0 ||
         A.Base->getPointerAlignment(N.Layout) < Place->Alignment)
       return Guard;
@@ -298,8 +305,9 @@ bool speculateLoads(Nest &N, const Constraints &Outer, For &L) {
     return N.Exprs.testAll(Tests);
   };
   Rewriter Speculate(N.Exprs, [&](const Expr *E) {
-    return E->Form == Expr::Read ? N.Exprs.read(E->Operands[0], Relax(E->Operands[0], E->Operands[1]))
-                                 : E;
+    return E->Form == Expr::Read
+               ? N.Exprs.read(E->Operands[0], Relax(E->Operands[0], E->Operands[1]))
+               : E;
   });
   for (Statement &S : L.Body) {
     rewrite(S, Speculate);

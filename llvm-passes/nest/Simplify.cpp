@@ -46,7 +46,8 @@ const Expr *Simplifier::foldSkippedLoop(const Expr *Select) {
       const Expr *Runs = Select->Operands[0];
       Runs = Arms[0] == C.Final ? Runs : N.Exprs.negation(Runs);
       if (all_of(conjuncts(Runs), [&](const Expr *E) {
-            return E->Form == Expr::Test && N.Vars.implies(Domain + S.loop()->Bounds, E->Polynomial);
+            return E->Form == Expr::Test &&
+                   N.Vars.implies(Domain + S.loop()->Bounds, E->Polynomial);
           }))
         return C.Final;
     }
@@ -118,7 +119,8 @@ bool Simplifier::joinWithOtherBranch(Access &Store) {
       Done.erase(Done.begin() + Index);
       return true;
     }
-    if (mayOverlap(N, Earlier.Place, Store.Place) && !is_contained(conjuncts(Earlier.Guard), Choice))
+    if (mayOverlap(N, Earlier.Place, Store.Place) &&
+        !is_contained(conjuncts(Earlier.Guard), Choice))
       break;
   }
   return false;

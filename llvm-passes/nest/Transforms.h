@@ -25,11 +25,11 @@ void promoteInside(Nest &N, const Constraints &Outer, For &L);
 /// Has the innermost loop \p L carry what one iteration stores and the next loads. Returns the loop
 /// after the loads of the first values.
 std::optional<Block> carryStores(Nest &N, const Constraints &Outer, const For &L);
-/// The reverse of promotion, and scalar expansion: an inner loop's accumulator lives in the place to which its
-/// result is bound.
+/// The reverse of promotion, and scalar expansion: an inner loop's accumulator lives in the place
+/// to which its result is bound.
 void expandAccumulators(Nest &N, const Constraints &Outer, For &L);
-/// Lets loads in the innermost loop \p L happen whatever the data, where the array is known to be there. Returns
-/// whether there were any.
+/// Lets loads in the innermost loop \p L happen whatever the data, where the array is known to be
+/// there. Returns whether there were any.
 bool speculateLoads(Nest &N, const Constraints &Outer, For &L);
 
 // Reorder.cpp

@@ -12,11 +12,11 @@ void row_of_floyd_warshall(int n, int i, int k) {
       D[i][j] = D[i][k] + D[k][j];
 }
 
-void recurrence_in_the_first_part_only(int *a, int n, int k) {
+void recurrence_in_the_first_part_only(int *a, int n) {
   // CHECK: :[[@LINE+2]]:{{.*}} rewrote
   // CHECK: split a loop's range
   for (int i = 1; i < n; i++)
-    if (i < k)
+    if (i < 10)
       a[i] *= a[i - 1];
     else
       a[i] *= 3;

@@ -71,7 +71,9 @@ def race_all(
         with tempfile.TemporaryDirectory(prefix="sysu-bench-") as scratch:
             result = Race(toolchain, case, Path(scratch), progress).run(compilers, rounds)
         show_progress("")
-        times = [f"{result.seconds[n] * 1000:.1f}" if n in result.seconds else "fails" for n in names]
+        times = [
+            f"{result.seconds[n] * 1000:.1f}" if n in result.seconds else "fails" for n in names
+        ]
         print_row(case.name, [*times, f"{result.ratio:.2f}" if result.ratio else ""])
         results.append(result)
     print_row("geometric mean", [*[""] * len(names), f"{geometric_mean(results):.2f}"])

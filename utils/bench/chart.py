@@ -31,7 +31,9 @@ def draw(results: Sequence[Result], peers: str) -> str:
     parts = [f'<rect width="100%" height="100%" fill="#fff"/>{text(16, 22, title, "title")}']
     for power in range(low, high + 1):
         at, kind = x(2**power), "grid" if power else "level"
-        parts.append(f'<line class="{kind}" x1="{at:.1f}" x2="{at:.1f}" y1="{TOP - 4}" y2="{bottom}"/>')
+        parts.append(
+            f'<line class="{kind}" x1="{at:.1f}" x2="{at:.1f}" y1="{TOP - 4}" y2="{bottom}"/>'
+        )
         parts.append(text(at, TOP - 14, f"{2**power:g}×", "tick"))
     for row, result in enumerate(sorted(results, key=lambda r: -(r.ratio or 0))):
         middle = TOP + ROW * row + ROW // 2

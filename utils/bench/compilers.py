@@ -51,7 +51,9 @@ class Toolchain:
     def make(self, compiler: Compiler, case: Case, program: Path, flags: list[str]) -> None:
         language = compiler.sysy_flags if case.is_sysy else ["-xc", f"-I{RUNTIME_HEADERS}"]
         compiled = f"{program}.o"
-        call([*compiler.command, *COMMON, *flags, "-c", *language, str(case.source), "-o", compiled])
+        call(
+            [*compiler.command, *COMMON, *flags, "-c", *language, str(case.source), "-o", compiled]
+        )
         runtime = str(self.build / "lib/libsysy.a")
         call([self.clang, compiled, runtime, "-lm", "-o", str(program)])
 

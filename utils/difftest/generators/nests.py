@@ -104,7 +104,9 @@ def columns(w: Writer) -> str:
     step = w.guarded("ij", w.update(total, w.at("a", "i", "j"), w.at("b", "0", "i")))
     step += maybe(w.rng, f"{w.at('b', 'i + 1', 'j')} = {w.at('b', 'i', 'j')} + s;", 0.3)
     end = w.rng.choice([f"{w.at('c', '1', 'j')} = s;", "total += s;", "total = s;", ""])
-    return w.loop("j", "0", "m", w.guarded("j", f"T s = 1; {w.loop('i', '0', 'n', step, 'j')} {end}"))
+    return w.loop(
+        "j", "0", "m", w.guarded("j", f"T s = 1; {w.loop('i', '0', 'n', step, 'j')} {end}")
+    )
 
 
 def rows(w: Writer) -> str:
@@ -129,7 +131,9 @@ def triangle(w: Writer) -> str:
 
 def closure(w: Writer) -> str:
     step = w.update(w.at("c", "i", "j"), w.at("c", "i", "k"), w.at("c", "k", "j"))
-    return w.loop("k", "0", "p", w.loop("i", "0", "n", w.loop("j", "0", "m", w.guarded("ij", step))))
+    return w.loop(
+        "k", "0", "p", w.loop("i", "0", "n", w.loop("j", "0", "m", w.guarded("ij", step)))
+    )
 
 
 def distance(w: Writer) -> str:
@@ -196,7 +200,9 @@ def cleared(w: Writer) -> str:
 def window(w: Writer) -> str:
     step = w.update("s", w.at("a", "i + k", "j + l"), w.at("b", "k", "l"))
     inner = w.loop("k", "0", "d", w.loop("l", "0", "d", w.guarded("ijkl", step, 0.3), "k"))
-    return w.loop("i", "0", "n", w.loop("j", "0", "m", f"T s = 0; {inner} {w.at('c', 'i', 'j')} = s;"))
+    return w.loop(
+        "i", "0", "n", w.loop("j", "0", "m", f"T s = 0; {inner} {w.at('c', 'i', 'j')} = s;")
+    )
 
 
 KERNELS: list[Callable[[Writer], str]] = [
@@ -219,7 +225,9 @@ def calls(rng: random.Random, layout: str, limit: int, is_cubic: bool) -> str:
         numbers = [*sizes, rng.choice([0, 1, 2, 3, 3, 5, 17]), stride if sizes[1] > 0 else "SIDE"]
         arguments = ", ".join(f"OPAQUE({number})" for number in numbers)
         pointers = ", ".join(f"START({s}, {shift * i})" for i, s in enumerate(starts))
-        lines.append(f"  fill({numbers[-1]}); show_real(kernel({pointers}, {arguments})); digest();")
+        lines.append(
+            f"  fill({numbers[-1]}); show_real(kernel({pointers}, {arguments})); digest();"
+        )
     return "\n".join(lines)
 
 
