@@ -116,3 +116,22 @@ define float @keeps_a_constant_that_float_cannot_hold(float %x) {
 ; CHECK-NEXT:   %r = fptrunc double %sum to float
 ; CHECK-NEXT:   ret float %r
 ; CHECK-NEXT: }
+
+declare double @sqrt(double)
+
+define double @square_root_keeps_errno_unless_it_cannot_fail(double %x, double %y) {
+  %square = fmul double %x, %x
+  %sum = call double @llvm.fmuladd(double %y, double %y, double %square)
+  %length = call double @sqrt(double %sum)
+  %any = call double @sqrt(double %x)
+  %r = fadd double %length, %any
+  ret double %r
+}
+; CHECK-LABEL: define {{.*}}@square_root_keeps_errno_unless_it_cannot_fail(
+; CHECK-NEXT:   %square = fmul double %x, %x
+; CHECK-NEXT:   %sum = call double @llvm.fmuladd.f64(double %y, double %y, double %square)
+; CHECK-NEXT:   %length = call double @llvm.sqrt.f64(double %sum)
+; CHECK-NEXT:   %any = call double @sqrt(double %x)
+; CHECK-NEXT:   %r = fadd double %length, %any
+; CHECK-NEXT:   ret double %r
+; CHECK-NEXT: }

@@ -180,6 +180,12 @@ Value *LibraryCall::rewrite(LibFunc Callee) {
   case LibFunc_labs:
   case LibFunc_llabs:
     return B.CreateBinaryIntrinsic(Intrinsic::abs, argument(0), B.getFalse());
+  case LibFunc_sqrt:
+  case LibFunc_sqrtf:
+    // Only a negative argument sets errno, which the intrinsic would not.
+    return cannotBeOrderedLessThanZero(argument(0), B.query())
+               ? B.CreateUnaryIntrinsic(Intrinsic::sqrt, argument(0), &Call)
+               : nullptr;
   case LibFunc_fabs:
   case LibFunc_fabsf:
     return B.CreateUnaryIntrinsic(Intrinsic::fabs, argument(0));
