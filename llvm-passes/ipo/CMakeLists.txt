@@ -17,6 +17,7 @@ target_sources(sysuPasses PRIVATE
   Memoise.cpp
   PointerUses.cpp
   PrefetchChains.cpp
+  RecursionHeight.cpp
   RecursionToLoop.cpp
   Residues.cpp
   ReuseCalls.cpp

@@ -15,7 +15,6 @@ namespace {
 
 constexpr uint64_t MaxEntries = 4096;
 constexpr uint64_t MaxEntryBytes = 64 * 1024;
-constexpr uint64_t InitialCredit = 2048;
 constexpr uint64_t CreditPerHit = 16;
 /// 2^64 divided by the golden ratio, which spreads neighbouring keys evenly.
 constexpr uint64_t HashFactor = 0x9E3779B97F4A7C15;
@@ -48,9 +47,9 @@ bool MemoTable::canHold(const Type *Ty) {
          (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64);
 }
 
-Value *MemoTable::emitEmptyTable(IRBuilderBase &B) const {
+Value *MemoTable::emitEmptyTable(IRBuilderBase &B, Value *Credit) const {
   Value *Table = B.CreateAlloca(TableType, nullptr, "table");
-  B.CreateStore(B.getInt64(InitialCredit), B.CreateStructGEP(TableType, Table, CreditField));
+  B.CreateStore(Credit, B.CreateStructGEP(TableType, Table, CreditField));
   // A vector store, since the module may have a memset of its own.
   uint64_t Words = TableType->getElementType(FilledField)->getArrayNumElements();
   B.CreateAlignedStore(Constant::getNullValue(FixedVectorType::get(B.getInt64Ty(), Words)),

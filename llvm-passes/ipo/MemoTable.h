@@ -13,8 +13,8 @@ public:
 
   static bool canHold(const llvm::Type *Ty);
 
-  /// Allocates a table in the current frame.
-  llvm::Value *emitEmptyTable(llvm::IRBuilderBase &B) const;
+  /// Allocates a table in the current frame. It may miss \p Credit times before its first hit.
+  llvm::Value *emitEmptyTable(llvm::IRBuilderBase &B, llvm::Value *Credit) const;
 
   using Emitter = llvm::function_ref<llvm::Value *()>;
 

@@ -1,6 +1,7 @@
 // sysu-memoise: makes a branching recursion that changes nothing remember its results.
 //
-//   f(x)               { Table t; return f.memoised(x, &t); }
+//   f(x)               the tree of calls looks small ? f.plain(x) : f.outermost(x)
+//   f.outermost(x)     { Table t; return f.memoised(x, &t); }
 //   f.memoised(x, t)   the old body, in which a call f(y) has become
 //                        t holds y ? its result : t has credit ? t[y] = f.memoised(y, t) :
 //                        f.plain(y)
@@ -14,6 +15,7 @@
 #include "Calls.h"
 #include "Changes.h"
 #include "MemoTable.h"
+#include "RecursionHeight.h"
 
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/CaptureTracking.h"
@@ -36,9 +38,14 @@ namespace {
 constexpr const char *PlainAttribute = "sysu-not-memoised";
 constexpr size_t MaxSelfCalls = 16;
 constexpr size_t MaxKeys = 6;
+/// A tree of height h has some 2^h calls, of which 2^(h - Log2Share) may be spent on trying a
+/// table.
+constexpr uint64_t MinHeight = 11, Log2Share = 6, Log2MaxCredit = 13;
+constexpr uint64_t CreditIfHeightUnknown = 512;
 
 struct Recursion {
-  Recursion(Function &F, const LoopInfo &LI) : F(F), Calls(selfCallsOf(F)) {
+  Recursion(Function &F, const LoopInfo &LI)
+      : F(F), Calls(selfCallsOf(F)), Height(RecursionHeight::find(F, Calls)) {
     for (Argument &A : F.args())
       if (!isPassedUnchanged(A, Calls))
         Keys.push_back(A.getArgNo());
@@ -62,6 +69,7 @@ struct Recursion {
 
   Function &F;
   CallList Calls;
+  std::optional<RecursionHeight> Height;
   /// The arguments that differ between calls.
   SmallVector<unsigned> Keys;
   bool CallsInLoop;
@@ -87,7 +95,11 @@ bool stepsFrom(const Argument &Formal, Value *Actual) {
 bool subproblemsMayOverlap(const Recursion &R) {
   if (R.anyKey([](const Argument &, Value *Actual) { return isa<LoadInst>(Actual); }))
     return false;
-  return R.CallsInLoop || R.Keys.size() == 1 || R.anyKey(stepsFrom);
+  // A loop that rebinds an argument was a tail call, and not a choice among subproblems.
+  bool TriesSeveral = R.CallsInLoop && !R.anyKey([](const Argument &Formal, Value *) {
+    return any_of(Formal.users(), IsaPred<PHINode>) && none_of(Formal.users(), IsaPred<CallInst>);
+  });
+  return TriesSeveral || R.Keys.size() == 1 || R.anyKey(stepsFrom);
 }
 
 /// Whether callees can see a frame of \p F, which is memory that does change.
@@ -167,18 +179,54 @@ void rewriteCall(CallBase &Call, const Recursion &R, const MemoTable &Layout, Fu
   Call.eraseFromParent();
 }
 
-void replaceBodyWithOutermostCall(Function &F, const MemoTable &Layout, Function &Memoised) {
+/// Empties \p F, and points \p B at its new entry block.
+void startAfresh(Function &F, IRBuilderBase &B) {
   SmallVector<BasicBlock *> OldBlocks(make_pointer_range(F));
-  IRBuilder<> B(BasicBlock::Create(F.getContext(), "outermost", &F, &F.getEntryBlock()));
+  B.SetInsertPoint(BasicBlock::Create(F.getContext(), "start", &F, &F.getEntryBlock()));
+  DeleteDeadBlocks(OldBlocks);
   if (DISubprogram *Source = F.getSubprogram())
     B.SetCurrentDebugLocation(DILocation::get(F.getContext(), Source->getScopeLine(), 0, Source));
-  SmallVector<Value *> Actuals(make_pointer_range(F.args()));
-  Actuals.push_back(Layout.emitEmptyTable(B));
-  B.CreateRet(emitCall(B, Memoised, Actuals));
-  DeleteDeadBlocks(OldBlocks);
+}
+
+/// The height of a binary tree with about as many calls.
+Value *emitBinaryHeight(IRBuilderBase &B, const Recursion &R) {
+  Value *Height = R.Height->emit(B);
+  return R.CallsInLoop || R.Calls.size() > 2 ? B.CreateAdd(Height, B.CreateLShr(Height, 1))
+                                             : Height;
+}
+
+Function *makeOutermost(const Recursion &R, const MemoTable &Layout, Function &Memoised) {
+  Function *Outermost = makeLocalCopy(R.F, ".outermost");
   // Out of line, callers still see a call without effects, and their frames stay small.
-  F.removeFnAttr(Attribute::AlwaysInline);
-  F.addFnAttr(Attribute::NoInline);
+  Outermost->removeFnAttr(Attribute::AlwaysInline);
+  Outermost->addFnAttr(Attribute::NoInline);
+  IRBuilder<> B(R.F.getContext());
+  startAfresh(*Outermost, B);
+  Value *Credit = B.getInt64(CreditIfHeightUnknown);
+  if (R.Height) {
+    Value *Log2Credit = B.CreateSub(emitBinaryHeight(B, R), B.getInt64(Log2Share));
+    Credit = B.CreateShl(B.getInt64(1), B.CreateBinaryIntrinsic(Intrinsic::umin, Log2Credit,
+                                                                B.getInt64(Log2MaxCredit)));
+  }
+  SmallVector<Value *> Actuals(make_pointer_range(Outermost->args()));
+  Actuals.push_back(Layout.emitEmptyTable(B, Credit));
+  B.CreateRet(emitCall(B, Memoised, Actuals));
+  return Outermost;
+}
+
+void replaceBodyWithChoice(const Recursion &R, Function &Outermost, Function &Plain) {
+  IRBuilder<> B(R.F.getContext());
+  startAfresh(R.F, B);
+  SmallVector<Value *> Actuals(make_pointer_range(R.F.args()));
+  if (R.Height) {
+    BasicBlock *Small = BasicBlock::Create(B.getContext(), "small", &R.F);
+    BasicBlock *Large = BasicBlock::Create(B.getContext(), "large", &R.F);
+    B.CreateCondBr(B.CreateICmpULT(emitBinaryHeight(B, R), B.getInt64(MinHeight)), Small, Large);
+    B.SetInsertPoint(Small);
+    B.CreateRet(emitCall(B, Plain, Actuals));
+    B.SetInsertPoint(Large);
+  }
+  B.CreateRet(emitCall(B, Outermost, Actuals));
 }
 
 void memoise(const Recursion &R) {
@@ -195,7 +243,7 @@ void memoise(const Recursion &R) {
   Function *Memoised = copyWithTable(F);
   for (CallBase *Call : callsTo(F, *Memoised))
     rewriteCall(*Call, R, Layout, *Memoised, *Plain);
-  replaceBodyWithOutermostCall(F, Layout, *Memoised);
+  replaceBodyWithChoice(R, *makeOutermost(R, Layout, *Memoised), *Plain);
 }
 
 } // namespace

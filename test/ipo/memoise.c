@@ -3,7 +3,17 @@
 // RUN:   -o %t.opt.bc -pass-remarks=sysu-memoise -pass-remarks-missed=sysu-memoise 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not="memoised '"
 // RUN: lli -O0 %t.opt.bc | FileCheck %s --check-prefix=RUNS
-// RUN: clang -O2 -fpass-plugin=%lib/libSysuOpt.so %s -o %t && %t | FileCheck %s --check-prefix=RUNS
+// RUN: clang -O2 -fpass-plugin=%lib/libSysuOpt.so -Rpass=sysu-memoise %s -o %t 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=CLANG --implicit-check-not=halves
+// RUN: %t | FileCheck %s --check-prefix=RUNS
+// CLANG: memoised 'fibonacci'
+
+// A small tree of calls gets no table.
+// RUN: llvm-dis %t.opt.bc -o - | FileCheck %s --check-prefix=SMALL
+// SMALL-LABEL: define {{.*}} @fibonacci(
+// SMALL: icmp ult i64 %height, 11
+// SMALL: call i64 @fibonacci.plain(
+// SMALL: call i64 @fibonacci.outermost(
 
 int printf(const char *, ...);
 int weight[64], calls;
@@ -22,6 +32,14 @@ long subsets(const int *weights, int n, int sum) {
 // CHECK: memoised 'signs'
 double signs(double x, int n) {
   return n ? signs(-x, n - 1) + 2 * signs(x, n - 1) : 1 / x > 0;
+}
+
+// CHECK: memoised 'bracketings'
+long bracketings(int first, int last) {
+  long ways = first == last;
+  for (int cut = first; cut < last; cut++)
+    ways += bracketings(first, cut) * bracketings(cut + 1, last);
+  return ways;
 }
 
 // No call repeats, so the table runs out of credit.
@@ -63,8 +81,10 @@ int main(void) {
     printf("%ld\n", subsets(weight, 40, 20));
   }
   // The two zeros are different keys.
-  // RUNS-NEXT: 122
-  printf("%g\n", signs(calls, 5));
+  // RUNS-NEXT: 7174454
+  printf("%.0f\n", signs(calls, 15));
+  // RUNS-NEXT: 6564120420
+  printf("%ld\n", bracketings(calls, 20));
   // RUNS-NEXT: 2147450880
   printf("%u\n", scatter(16 + calls, 0));
 }

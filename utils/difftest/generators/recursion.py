@@ -17,7 +17,7 @@ def branching(rng: random.Random, p: str) -> tuple[str, str]:
             f"unsigned r = 1; for (int i = 1; i < 3; i++) r += 3 * {p}f(n - i, x, k); return r;",
         ]
     )
-    call = f"show({p}f({number(rng, -1, 13)}, {number(rng, 0, 9)}, {number(rng, 0, 9)}));"
+    call = f"show({p}f({number(rng, 4, 14)}, {number(rng, 0, 9)}, {number(rng, 0, 9)}));"
     return (
         f"""static unsigned {p}data[8] = {{1, 0, 2}}, {p}count;
 {linkage(rng)} unsigned {p}f(int n, unsigned x, unsigned k) {{
@@ -38,7 +38,7 @@ def real_keys(rng: random.Random, p: str) -> tuple[str, str]:
   if (n <= 0) return x == 0 ? (1 / x > 0 ? 1 : 3) : x;
   return {p}f(-x, n - 1) * 0.5f + {p}f({rng.choice(["x", "x - 1"])}, n - {rng.randint(1, 2)});
 }}""",
-        f"show_real({p}f(OPAQUE({start}), {number(rng, 0, 10)}));",
+        f"show_real({p}f(OPAQUE({start}), {number(rng, 6, 13)}));",
     )
 
 
