@@ -21,6 +21,10 @@ config.excludes = [entry.name for entry in root.iterdir() if entry.name != "test
 runpy.run_path(str(root / "utils/sysu_lit.py"))["configure"](config, build, llvm_bin)
 config.substitutions.append(("%root", str(root)))
 
+# A miscompiled program may never end. lit needs psutil to stop one.
+if lit_config.maxIndividualTestTimeIsSupported[0] and not lit_config.maxIndividualTestTime:
+    lit_config.maxIndividualTestTime = 0 if "corpus" in lit_config.params else 600
+
 if corpus := lit_config.params.get("corpus"):
     config.available_features.add("corpus")
     config.substitutions.append(("%corpus", str(Path(corpus).resolve())))

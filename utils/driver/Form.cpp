@@ -32,13 +32,14 @@ bool isCxx(StringRef Path, StringRef Language) {
 }
 
 InputKind kindBySuffix(StringRef Path) {
+  // Only in `.C` and `.S` does a capital mean something.
   return StringSwitch<InputKind>(sys::path::extension(Path))
       .Cases({".c", ".h"}, InputKind::C)
-      .Case(".sy", InputKind::SysY)
-      .Case(".i", InputKind::Preprocessed)
-      .Cases({".tokens", ".txt"}, InputKind::Tokens)
-      .Case(".json", InputKind::JsonTree)
-      .Cases({".ll", ".bc"}, InputKind::IR)
+      .CaseLower(".sy", InputKind::SysY)
+      .CaseLower(".i", InputKind::Preprocessed)
+      .CasesLower({".tokens", ".txt"}, InputKind::Tokens)
+      .CaseLower(".json", InputKind::JsonTree)
+      .CasesLower({".ll", ".bc"}, InputKind::IR)
       .Case(".s", InputKind::Assembly)
       .Case(".S", InputKind::AssemblyWithMacros)
       .Default(Path == "-" ? InputKind::C : InputKind::ForLinker);

@@ -2,6 +2,7 @@
 
 #include "Commands.h"
 #include "Show.h"
+#include "basic/Scanner.h"
 #include "compare/TokenList.h"
 #include "compare/TreeOutline.h"
 #include "driver/Failure.h"
@@ -44,7 +45,7 @@ Outcome diffTrees(const MemoryBuffer &ExpectedFile, const MemoryBuffer &ActualFi
 Outcome diffTokens(const MemoryBuffer &ExpectedFile, const MemoryBuffer &ActualFile) {
   TokenList Right = readTokenList(ExpectedFile.getBuffer());
   if (Right.empty())
-    return driver::failure("'" + ExpectedPath + "' is not a token dump or a JSON tree in UTF-8");
+    return driver::failure("'" + ExpectedPath + "' is not a token dump or a JSON tree");
   return firstDifference(Right, readTokenList(ActualFile.getBuffer()), /*EndByKind=*/AsCourse);
 }
 
@@ -55,6 +56,10 @@ Expected<Verdict> check::runDiff() {
   if (Error E = joinErrors(driver::readFile(ExpectedPath).moveInto(Right),
                            driver::readFile(ActualPath).moveInto(Given)))
     return E;
+  for (const MemoryBuffer *File : {Right.get(), Given.get()})
+    if (StringRef Encoding = wideEncodingOf(File->getBuffer()); !Encoding.empty())
+      return driver::failure("'" + File->getBufferIdentifier() + "' is in " + Encoding +
+                             "; save it as UTF-8");
   bool IsTree = Right->getBuffer().ltrim("\xEF\xBB\xBF \t\r\n").starts_with("{");
   Outcome Found = IsTree ? diffTrees(*Right, *Given) : diffTokens(*Right, *Given);
   if (!Found)
