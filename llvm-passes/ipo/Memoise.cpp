@@ -47,7 +47,7 @@ struct Recursion {
   Recursion(Function &F, const LoopInfo &LI)
       : F(F), Calls(selfCallsOf(F)), Height(RecursionHeight::find(F, Calls)) {
     for (Argument &A : F.args())
-      if (!isPassedUnchanged(A, Calls))
+      if (!A.use_empty() && !isPassedUnchanged(A, Calls))
         Keys.push_back(A.getArgNo());
     CallsInLoop = any_of(Calls, [&](CallBase *Call) { return LI.getLoopFor(Call->getParent()); });
   }

@@ -10,10 +10,11 @@
 // copy at doubling times finds any period (Brent's method).
 //
 // Copying and comparing are paid from a credit that the inner loops earn, so a loop that never
-// repeats loses a few per cent. The copy is static storage, which is why only `main` is changed:
-// no other function is sure to run on one thread at a time.
+// repeats loses a few per cent. The copy is allocated when it is first needed, which is why only
+// `main` is changed; if there is no memory for it, the loop just runs.
 
 #include "Countdown.h"
+#include "analysis/HostedMain.h"
 #include "loop/LoopFacts.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -105,23 +106,22 @@ class Detector {
 public:
   /// Adds the variables and the earning of credit, none of which needs a new block.
   Detector(Loop &L, LoopContext &Ctx, const Countdown &Count, ArrayRef<Object> Written)
-      : L(L), Count(Count) {
+      : L(L), Exit(L.getExitBlock()), Count(Count) {
     Function &F = *L.getHeader()->getParent();
     IRBuilder<> B(&*F.getEntryBlock().begin());
     Credit = B.CreateAlloca(B.getInt64Ty(), nullptr, "credit");
     CopiedAt = B.CreateAlloca(B.getInt64Ty(), nullptr, "copied.at");
+    CopySlot = B.CreateAlloca(B.getPtrTy(), nullptr, "copy");
     for (PHINode *Phi : Count.state())
       Objects.push_back({B.CreateAlloca(Phi->getType()), Ctx.DL.getTypeStoreSize(Phi->getType())});
     append_range(Objects, Written);
-    Type *CopyType = ArrayType::get(B.getInt8Ty(), totalBytes(Objects));
-    Copy = new GlobalVariable(*F.getParent(), CopyType, /*isConstant=*/false,
-                              GlobalValue::InternalLinkage, Constant::getNullValue(CopyType),
-                              "steady.copy");
-    F.removeFnAttr(Attribute::Memory);
+    for (auto Promise : {Attribute::Memory, Attribute::NoFree, Attribute::NoSync})
+      F.removeFnAttr(Promise);
 
     B.SetInsertPoint(L.getLoopPreheader()->getTerminator());
     B.CreateStore(B.getInt64(-PricePerCopiedByte * totalBytes(Objects)), Credit);
     B.CreateStore(B.getInt64(0), CopiedAt);
+    B.CreateStore(Constant::getNullValue(B.getPtrTy()), CopySlot);
     for (Loop *Inner : L.getLoopsInPreorder())
       earnCredit(*Inner, Ctx);
   }
@@ -130,12 +130,26 @@ public:
     Count.addPoll(PollInterval, [&](IRBuilderBase &B, Value *Done, Value *Left) {
       return emitPoll(B, Done, Left);
     });
+    IRBuilder<> B(&*Exit->getFirstInsertionPt());
+    emitCallKeepingErrno(B, "free", B.getVoidTy(), loadCopy(B));
   }
 
 private:
   static BasicBlock *newBlock(IRBuilderBase &B, const char *Name) {
     BasicBlock *Current = B.GetInsertBlock();
     return BasicBlock::Create(B.getContext(), Name, Current->getParent(), Current->getNextNode());
+  }
+
+  Value *loadCopy(IRBuilderBase &B) const { return B.CreateLoad(B.getPtrTy(), CopySlot); }
+
+  /// Goes on once there is room for the copy, and to \p Failed if none is to be had.
+  void allocateCopy(IRBuilderBase &B, BasicBlock *Failed) const {
+    BasicBlock *Ready = newBlock(B, "steady.ready");
+    require(B, B.CreateIsNull(loadCopy(B)), Ready);
+    Value *Room = emitCallKeepingErrno(B, "malloc", B.getPtrTy(), B.getInt64(totalBytes(Objects)));
+    B.CreateStore(Room, CopySlot);
+    B.CreateCondBr(B.CreateIsNull(Room), Failed, Ready);
+    B.SetInsertPoint(Ready);
   }
 
   void addCredit(IRBuilderBase &B, Value *Amount) const {
@@ -164,6 +178,7 @@ private:
 
   /// Emits \p Visit in loops over each chunk of the state and its place in the copy.
   void forEachChunk(IRBuilderBase &B, function_ref<void(Type *, Value *, Value *)> Visit) const {
+    Value *Copy = loadCopy(B);
     uint64_t Place = 0;
     for (const Object &O : Objects) {
       uint64_t Size = std::min(O.Bytes, ChunkBytes);
@@ -216,6 +231,7 @@ private:
     B.SetInsertPoint(Differs);
     Value *HasDoubled = B.CreateICmpUGE(B.CreateLShr(Done, 1), Since);
     require(B, B.CreateAnd(HasDoubled, B.CreateICmpUGE(B.CreateLShr(Left, 1), Done)), End);
+    allocateCopy(B, End);
     B.CreateStore(Done, CopiedAt);
     forEachChunk(B, [&](Type *Chunk, Value *Current, Value *Copied) {
       B.CreateAlignedStore(B.CreateAlignedLoad(Chunk, Current, Align(1)), Copied, Align(1));
@@ -230,10 +246,11 @@ private:
   }
 
   Loop &L;
+  BasicBlock *Exit;
   Countdown Count;
   /// A slot for each phi of the state, then the variables.
   SmallVector<Object> Objects;
-  Value *Copy, *Credit, *CopiedAt;
+  Value *CopySlot, *Credit, *CopiedAt;
 };
 
 LoopRewrite planDetection(Loop &L, LoopContext &Ctx) {
@@ -257,7 +274,7 @@ LoopRewrite planDetection(Loop &L, LoopContext &Ctx) {
 namespace sysu {
 
 PreservedAnalyses runSteadyState(Function &F, FunctionAnalysisManager &AM) {
-  if (F.getName() != "main" || !F.use_empty() || F.callsFunctionThatReturnsTwice())
+  if (!isHostedMain(F, {"malloc", "free"}) || F.callsFunctionThatReturnsTwice())
     return PreservedAnalyses::all();
   return reshapeLoops(F, AM, "sysu-steady-state", planDetection);
 }

@@ -1,10 +1,10 @@
 // RUN: clang -O2 -Xclang -disable-llvm-passes -g -emit-llvm -c %s -o %t.bc
 // RUN: %sysu-opt -passes='function(sroa,early-cse,simplifycfg,sysu-doubling,sysu-doubling)' %t.bc -o %t.opt.bc \
 // RUN:   -pass-remarks=sysu 2>&1 | FileCheck %s --implicit-check-not=remark
-// RUN: lli -O0 %t.bc > %t.expected
-// RUN: lli -O0 %t.opt.bc | diff %t.expected -
+// RUN: timeout 20 lli -O0 %t.bc > %t.expected
+// RUN: timeout 20 lli -O0 %t.opt.bc | diff %t.expected -
 // RUN: %sysu-opt -passes=sysu-opt %t.bc -o %t.opt.bc -pass-remarks=sysu-doubling 2>&1 | FileCheck %s --check-prefix=PIPELINE
-// RUN: lli -O0 %t.opt.bc | diff %t.expected -
+// RUN: timeout 20 lli -O0 %t.opt.bc | diff %t.expected -
 // PIPELINE-DAG: doubles_result is a modular product
 // PIPELINE-DAG: the loop is a modular product
 

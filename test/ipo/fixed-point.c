@@ -1,7 +1,7 @@
 // RUN: clang -O2 -Xclang -disable-llvm-passes -g -emit-llvm -c %s -o %t.bc
 // RUN: %sysu-opt -passes='function(sroa,simplifycfg,loop(loop-rotate),sysu-fixed-point)' %t.bc -o %t.opt.bc \
 // RUN:   -pass-remarks=sysu 2>&1 | FileCheck %s --implicit-check-not=remark
-// RUN: lli -O0 %t.opt.bc | FileCheck %s --check-prefix=RUNS
+// RUN: timeout 20 lli -O0 %t.opt.bc | FileCheck %s --check-prefix=RUNS
 
 int printf(const char *, ...);
 long last;

@@ -2,10 +2,10 @@
 // RUN: %sysu-opt -passes='function(sroa,simplifycfg),sysu-attributes,sysu-memoise,sysu-memoise' %t.bc \
 // RUN:   -o %t.opt.bc -pass-remarks=sysu-memoise -pass-remarks-missed=sysu-memoise 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not="memoised '"
-// RUN: lli -O0 %t.opt.bc | FileCheck %s --check-prefix=RUNS
+// RUN: timeout 20 lli -O0 %t.opt.bc | FileCheck %s --check-prefix=RUNS
 // RUN: clang -O2 -fpass-plugin=%lib/libSysuOpt.so -Rpass=sysu-memoise %s -o %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=CLANG --implicit-check-not=halves
-// RUN: %t | FileCheck %s --check-prefix=RUNS
+// RUN: timeout 20 %t | FileCheck %s --check-prefix=RUNS
 // CLANG: memoised 'fibonacci'
 
 // A small tree of calls gets no table.

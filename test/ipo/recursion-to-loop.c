@@ -2,8 +2,8 @@
 // RUN: %sysu-opt -passes='function(sroa,simplifycfg),sysu-recursion-to-loop,sysu-recursion-to-loop' \
 // RUN:   %t.bc -o %t.opt.bc -pass-remarks=sysu -pass-remarks-missed=sysu 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=turned
-// RUN: lli -O0 %t.bc > %t.expected
-// RUN: lli -O0 %t.opt.bc | diff %t.expected -
+// RUN: timeout 20 lli -O0 %t.bc > %t.expected
+// RUN: timeout 20 lli -O0 %t.opt.bc | diff %t.expected -
 
 int printf(const char *, ...);
 unsigned trace;

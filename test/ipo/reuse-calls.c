@@ -1,8 +1,8 @@
 // RUN: clang -O2 -Xclang -disable-llvm-passes -g -emit-llvm -c %s -o %t.bc
 // RUN: %sysu-opt -passes='function(sroa,simplifycfg),sysu-attributes,sysu-reuse-calls,sysu-reuse-calls' \
 // RUN:   %t.bc -o %t.opt.bc -pass-remarks=sysu-reuse 2>&1 | FileCheck %s --implicit-check-not=remark
-// RUN: lli -O0 %t.bc > %t.expected
-// RUN: lli -O0 %t.opt.bc | diff %t.expected -
+// RUN: timeout 20 lli -O0 %t.bc > %t.expected
+// RUN: timeout 20 lli -O0 %t.opt.bc | diff %t.expected -
 
 int printf(const char *, ...);
 int data[8] = {1, 2, 3}, limit = 3, out[8];

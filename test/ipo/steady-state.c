@@ -1,7 +1,12 @@
 // RUN: clang -O2 -Xclang -disable-llvm-passes -g -emit-llvm -c %s -o %t.bc
 // RUN: %sysu-opt -passes='function(sroa,simplifycfg,loop(loop-rotate),sysu-steady-state)' %t.bc -o %t.opt.bc \
 // RUN:   -pass-remarks=sysu 2>&1 | FileCheck %s --implicit-check-not=remark
-// RUN: lli -O0 %t.opt.bc | FileCheck %s --check-prefix=RUNS
+// RUN: timeout 20 lli -O0 %t.opt.bc | FileCheck %s --check-prefix=RUNS
+
+// The copy is no global.
+// RUN: llvm-dis %t.opt.bc -o - | FileCheck %s --check-prefix=COPY --implicit-check-not='internal global'
+// COPY: call ptr @malloc(i64 78)
+// COPY: call void @free(
 
 int printf(const char *, ...);
 char ring[2][37] = {{1}};

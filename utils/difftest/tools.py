@@ -55,4 +55,6 @@ class Tools:
 
     def execute(self, module: str) -> list[str]:
         """At -O0 the back end is quick and does not optimise; the default JIT ignores -O0."""
-        return self.llvm("lli", "-jit-kind=mcjit", "-O0", module)
+        # In the JIT's own, large code model, LLVM 22 at -O0 can miscompile exception handlers.
+        model = ["-code-model=small", "-relocation-model=pic"]
+        return self.llvm("lli", "-jit-kind=mcjit", "-O0", *model, module)
