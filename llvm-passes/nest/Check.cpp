@@ -2,6 +2,8 @@
 
 #include "Emit.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+
 using namespace llvm;
 
 namespace sysu::nest {
@@ -21,6 +23,8 @@ private:
   Range rangeOf(const Extent &E);
   Value *allRows(const Array &A, function_ref<Value *(Value *, Value *)> Holds);
   Value *areApart(unsigned First, unsigned Second);
+  Value *allOf(ArrayRef<Alternatives> Conditions);
+  Value *symbolsAreSmall();
 
   const Nest &N;
   ExprEmitter &Exprs;
@@ -93,31 +97,41 @@ Value *CheckEmitter::areApart(unsigned First, unsigned Second) {
   });
 }
 
-Value *CheckEmitter::run() {
-  Value *All = Builder.getTrue();
-  auto Demand = [&](Value *Condition) {
-    All = All == Builder.getTrue() ? Condition : Builder.CreateAnd(All, Condition);
-  };
+Value *CheckEmitter::allOf(ArrayRef<Alternatives> Conditions) {
+  ValueList Each{Builder.getTrue()};
+  for (const Alternatives &Condition : Conditions)
+    Each.push_back(Builder.CreateOr(map_to_vector(
+        Condition, [&](const Poly &P) { return Builder.CreateIsNotNeg(exactly(P)); })));
+  return Builder.CreateAnd(Each);
+}
+
+Value *CheckEmitter::symbolsAreSmall() {
+  ValueList Each{Builder.getTrue()};
   for (Var V = 1; V <= N.Vars.lastVariable(); ++V)
     if (N.Vars[V].AssumedSmall) {
       Value *Wide = Exprs.Here.Integers.lookup(V);
       Value *Narrow = Builder.CreateTrunc(Wide, Builder.getInt32Ty());
-      Demand(Builder.CreateICmpEQ(Wide, Builder.CreateSExt(Narrow, Wide->getType())));
+      Each.push_back(Builder.CreateICmpEQ(Wide, Builder.CreateSExt(Narrow, Wide->getType())));
     }
+  return Builder.CreateAnd(Each);
+}
+
+/// The simplest conditions come first, so that a short nest soon learns that it is short. Tables of
+/// rows may be read only once the rest is known to hold.
+Value *CheckEmitter::run() {
+  std::vector<Alternatives> Simple, Others;
   for (const Alternatives &Condition : N.Vars.assumptions()) {
-    ValueList Each;
-    for (const Poly &P : Condition)
-      Each.push_back(Builder.CreateIsNotNeg(exactly(P)));
-    Demand(Builder.CreateOr(Each));
+    bool IsSimple =
+        Condition.size() == 1 && Condition[0].degree() == 1 && Condition[0].constant() < 0;
+    (IsSimple ? Simple : Others).push_back(Condition);
   }
-  // Tables of rows may be read only once the rest is known to hold.
-  for (auto [First, Second] : N.AssumedApart) {
-    auto Apart = [&, A = First, B = Second] { return ValueList{areApart(A, B)}; };
-    if (N.Arrays[First].IsRows || N.Arrays[Second].IsRows)
-      All = Exprs.ifThen(All, {Builder.getFalse()}, Apart).front();
-    else
-      Demand(Apart().front());
-  }
+  Value *All = allOf(Simple);
+  auto Then = [&](function_ref<Value *()> Holds) {
+    All = Exprs.ifThen(All, {Builder.getFalse()}, [&] { return ValueList{Holds()}; }).front();
+  };
+  Then([&] { return Builder.CreateAnd(ValueList{symbolsAreSmall(), allOf(Others)}); });
+  for (std::pair<unsigned, unsigned> Pair : N.AssumedApart)
+    Then([&] { return areApart(Pair.first, Pair.second); });
   return All;
 }
 

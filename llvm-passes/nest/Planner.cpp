@@ -13,6 +13,8 @@ constexpr double Margin = 1.15;
 /// The most operations that copies or registers may multiply a loop's body to.
 constexpr unsigned MaxGrownSize = 320;
 constexpr unsigned MaxBoundaries = 3;
+/// The iterations over which the ends of split ranges, strips and wavefronts are paid for.
+constexpr unsigned MinSplitLength = 64;
 
 void Planner::vectoriseLikeLLVM(For &L, const Constraints &Outer) {
   for (Statement &S : L.Body)
@@ -85,35 +87,44 @@ bool Planner::assumeLong(For &Marked, const For &L, const Constraints &Outer, un
   return true;
 }
 
+/// \p Code is an innermost loop between loads and stores. Returns whether it can be vectorised.
+bool Planner::tryInnerLanes(Plan &Best, Block Code, const Constraints &Outer) {
+  For &L = *find_if(Code, [](const Statement &S) { return S.loop(); })->loop();
+  if (!vectorise(N, Outer, L, Cost.lanesPerRegister(L)))
+    return false;
+  // The parts of a split range are as long as they happen to be.
+  if (L.Steps & Split || assumeLong(L, L, Outer, 2 * L.Lanes))
+    consider(Best, priced(Code));
+  return true;
+}
+
+void Planner::trySplitting(Plan &Best, const For &L, const Constraints &Outer, unsigned Allowed) {
+  Constraints Boundaries = boundariesOf(N, Outer, L);
+  For Whole = L;
+  if (Boundaries.empty() || Boundaries.size() > MaxBoundaries ||
+      sizeOf(L) * (Boundaries.size() + 1) > MaxGrownSize ||
+      !assumeLong(Whole, L, Outer, MinSplitLength))
+    return;
+  Block Parts{Whole};
+  for (const Poly &Boundary : Boundaries)
+    Parts = splitRange(N, Outer, Parts, Boundary);
+  if (Parts.size() > 1)
+    consider(Best, planEach(tidied(Parts, Outer), Outer, Allowed & ~Split));
+}
+
 Plan Planner::planInnermost(const For &L, const Constraints &Outer, unsigned Allowed) {
   Plan Best = priced({L});
   if (L.IsShort)
     return Best;
-  auto Vectorises = [&](const For &Version) {
-    Block Promoted = promote(N, Outer, Version);
-    consider(Best, priced(Promoted));
-    For &Loop = *find_if(Promoted, [](const Statement &S) { return S.loop(); })->loop();
-    bool Done = vectorise(N, Outer, Loop, Cost.lanesPerRegister(Loop));
-    if (Done)
-      consider(Best, priced(Promoted));
-    return Done;
-  };
-  bool IsParallel = Vectorises(L);
+  Block Promoted = promote(N, Outer, L);
+  consider(Best, priced(Promoted));
+  bool IsParallel = tryInnerLanes(Best, Promoted, Outer);
   if (For Eager = L; speculateLoads(N, Outer, Eager))
-    IsParallel |= Vectorises(Eager);
+    IsParallel |= tryInnerLanes(Best, promote(N, Outer, Eager), Outer);
   if (std::optional<Block> Carrying = IsParallel ? std::nullopt : carryStores(N, Outer, L))
-    if (For &Loop = *Carrying->back().loop();
-        vectorise(N, Outer, Loop, Cost.lanesPerRegister(Loop)))
-      consider(Best, priced(*Carrying));
-
-  Constraints Boundaries = Allowed & Split ? boundariesOf(N, Outer, L) : Constraints();
-  if (Boundaries.size() <= MaxBoundaries && sizeOf(L) * (Boundaries.size() + 1) <= MaxGrownSize) {
-    Block Parts{L};
-    for (const Poly &Boundary : Boundaries)
-      Parts = splitRange(N, Outer, Parts, Boundary);
-    if (Parts.size() > 1)
-      consider(Best, planEach(tidied(Parts, Outer), Outer, Allowed & ~Split));
-  }
+    tryInnerLanes(Best, *Carrying, Outer);
+  if (Allowed & Split)
+    trySplitting(Best, L, Outer, Allowed);
   if (Allowed & Distribute && !IsParallel)
     if (Block Parts = distribute(N, Outer, L); Parts.size() > 1)
       consider(Best, planEach(Parts, Outer, Allowed & ~Distribute & ~Split));
@@ -127,7 +138,7 @@ void Planner::tryLanes(Plan &Best, const For &L, const Constraints &Outer) {
     if (PerRegister == 1 || sizeOf(L) * Registers > MaxGrownSize ||
         !vectorise(N, Outer, Wide, PerRegister * Registers))
       return;
-    if (assumeLong(Wide, L, Outer, Cost.masksRemainder(L) ? Wide.Lanes / 4 : Wide.Lanes))
+    if (assumeLong(Wide, L, Outer, Cost.masksRemainder(L) ? Wide.Lanes / 2 : Wide.Lanes))
       consider(Best, priced({Wide}));
   }
 }
@@ -136,8 +147,12 @@ void Planner::tryJam(Plan &Best, const For &L, const Constraints &Outer, unsigne
   constexpr unsigned Few = 4, Many = 8, MaxLag = 2;
   auto Improves = [&](unsigned Copies, unsigned Lag) {
     For Jammed = L;
-    if (sizeOf(L) * Copies > MaxGrownSize || !jam(N, Outer, Jammed, Copies, Lag))
+    if (sizeOf(L) * Copies > MaxGrownSize || !assumeLong(Jammed, L, Outer, Copies) ||
+        !jam(N, Outer, Jammed, Copies, Lag))
       return false;
+    for (const Statement &S : L.Body)
+      if (S.loop() && Lag && !assumeLong(Jammed, *S.loop(), Outer + L.Bounds, MinSplitLength))
+        return false;
     double Before = Best.Cycles;
     for (const Statement &S : tidied({Jammed}, Outer))
       consider(Best,
@@ -161,7 +176,8 @@ void Planner::tryTriangle(Plan &Best, const For &L, const Constraints &Outer) {
   for (bool InLanes : {false, true}) {
     unsigned Width = InLanes ? Cost.lanesPerRegister(L) * Registers : Copies;
     std::optional<For> Strips = tileTriangle(N, Outer, L, Width);
-    if (!Strips || sizeOf(L) > MaxGrownSize / Registers || !assumeLong(*Strips, L, Outer, Width))
+    if (!Strips || sizeOf(L) > MaxGrownSize / Registers ||
+        !assumeLong(*Strips, L, Outer, MinSplitLength))
       return;
     Block Code = tidied({*Strips}, Outer);
     For *Tiled = Code.empty() ? nullptr : Code.front().loop();

@@ -33,6 +33,8 @@ private:
   bool assumeLong(For &Marked, const For &L, const Constraints &Outer, unsigned Trips);
 
   Plan planInnermost(const For &L, const Constraints &Outer, unsigned Allowed);
+  bool tryInnerLanes(Plan &Best, Block Code, const Constraints &Outer);
+  void trySplitting(Plan &Best, const For &L, const Constraints &Outer, unsigned Allowed);
   void tryLanes(Plan &Best, const For &L, const Constraints &Outer);
   void tryJam(Plan &Best, const For &L, const Constraints &Outer, unsigned Allowed);
   void tryTriangle(Plan &Best, const For &L, const Constraints &Outer);

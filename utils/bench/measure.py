@@ -57,7 +57,8 @@ class Race:
     def enter(self, compiler: Compiler) -> None:
         # SysY's signed arithmetic wraps. Compilers of C are told so only if it matters.
         may_wrap = self.case.is_sysy and compiler.sysy_flags
-        for flags in [[], ["-fwrapv"]] if may_wrap else [[]]:
+        attempts: list[list[str]] = [[], ["-fwrapv"]] if may_wrap else [[]]
+        for flags in attempts:
             try:
                 self.toolchain.make(compiler, self.case, self.scratch / compiler.name, flags)
             except BuildError as error:

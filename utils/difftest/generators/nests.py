@@ -144,7 +144,7 @@ def distance(w: Writer) -> str:
 
 def sweeps(w: Writer) -> str:
     def statement() -> str:
-        row, column = w.rng.choice(["ij", "ij", "ji"])
+        row, column = w.rng.choice([("i", "j"), ("i", "j"), ("j", "i")])
         operands = [
             w.at(w.rng.choice(ARRAYS), w.rng.choice([row, f"{row} - 1"]), f"{column} + {offset}")
             for offset in w.rng.choices([0, 0, -1, 1], k=2)
@@ -170,7 +170,7 @@ def wavefront(w: Writer) -> str:
 
 
 def alignment(w: Writer) -> str:
-    """The rows of a dynamic programme: each cell comes from the one before by a sum or a minimum."""
+    """A dynamic programme: each cell comes from the one before by a sum or a minimum."""
     cell, left = w.at("c", "i", "j"), w.at("c", "i", "j - 1")
     up, diagonal = w.at("c", "i - 1", "j"), w.at("c", "i - 1", "j - 1")
     matches = f"{w.at('a', '0', 'i')} == {w.at('b', '0', 'j')}"
@@ -205,8 +205,40 @@ def window(w: Writer) -> str:
     )
 
 
+def anything(w: Writer, names: str = "") -> str:
+    """Statements and loops at random, with scalars that cross both."""
+    rng = w.rng
+
+    def subscript() -> str:
+        first, second = rng.choice(names), rng.choice(names)
+        forms = [f"{first} + {second}", f"n - {first}", f"2 * {first}", "0", "d", "last"]
+        return rng.choice([first, first, names[-1], names[-1], rng.choice(forms)])
+
+    def operand(arrays: str) -> str:
+        element = w.at(rng.choice(arrays), subscript(), subscript())
+        return rng.choice([element] * 4 + [f"s{rng.randint(1, len(names))}"])
+
+    def statement() -> str:
+        target = rng.choice([operand("ccb")] * 5 + ["total"])
+        left, right = operand("aabc"), operand("ab")
+        forms = [w.update(target, left, right)] * 4 + [f"{target} = {left} + (T){names[-1]};"] * 2
+        return w.guarded(names, rng.choice([*forms, f"last = {names[-1]};"]), 0.2)
+
+    def loop() -> str:
+        name, high = "ijk"[len(names)], "nmp"[len(names)]
+        body = f"T s{len(names) + 1} = 1; {anything(w, names + name)}"
+        return w.loop(name, "0", high, body, names[-1:])
+
+    if not names:
+        return f"long last = 0; {loop()} total += last;"
+    loops = rng.choice([[1, 1, 2], [0, 1], [0]][len(names) - 1])
+    parts = [loop() for _ in range(loops)]
+    parts += [statement() for _ in range(rng.randint(not loops, 2))]
+    return "".join(rng.sample(parts, len(parts)))
+
+
 KERNELS: list[Callable[[Writer], str]] = [
-    *(product, product, product, sweeps, sweeps),
+    *(product, product, product, sweeps, sweeps, anything, anything, anything, anything),
     *(columns, rows, triangle, closure, distance, window, wavefront, cleared, alignment, alignment),
 ]
 
@@ -215,8 +247,8 @@ def calls(rng: random.Random, layout: str, limit: int, is_cubic: bool) -> str:
     """Runs the kernel on ordinary arguments first, and then on awkward ones."""
     lines = []
     for run in range(5):
-        sizes = [rng.randint(14, 45 if is_cubic else limit) for _ in range(3)]
-        sizes[rng.randrange(3)] = rng.randint(limit // 2, limit)
+        sizes = [rng.randint(14, 40) if is_cubic else rng.randint(33, limit) for _ in range(3)]
+        sizes[1 if run % 2 == 0 else rng.randrange(3)] = rng.randint(limit * 4 // 5, limit)
         if run == 4:
             sizes[rng.randrange(3)] = rng.randint(-2, 3)
         starts = ["0", "1", "2"] if run < 3 else rng.choices("012", k=3)
@@ -246,7 +278,7 @@ def generate(rng: random.Random) -> str:
     kernel = rng.choice(KERNELS)
     layout = rng.choice(list(LAYOUTS))
     parameter, access, argument = LAYOUTS[layout]
-    limit = rng.choice([50, 80, 150]) if kernel is not window else 40
+    limit = rng.choice([85, 85, 150]) if kernel is not window else 45
     value = "((at + k) * 2654435761u >> 13) % 7"
     if writer.is_real:
         value = f'at % 5003 == 0 ? __builtin_nan("") : {value} * 0.37'
@@ -292,7 +324,7 @@ static void digest(void) {{
 }}
 
 int main(void) {{
-{calls(rng, layout, limit, kernel in (product, triangle, closure, cleared))}
+{calls(rng, layout, limit, kernel in (product, triangle, closure, cleared, anything))}
   return 0;
 }}
 """
