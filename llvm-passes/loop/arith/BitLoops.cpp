@@ -27,6 +27,9 @@ constexpr unsigned MaxInstructions = 64, StepsPerProof = 100000, ProofsPerFuncti
 /// A proof for inputs of this many bits is quick, and fails for nearly every loop that is no idiom.
 constexpr unsigned TrialBits = 10, StepsPerTrial = 6000;
 
+/// Spares the loop's inlined copies a proof that has failed.
+constexpr const char *NoFormulaMark = "sysu.loop.no_formula";
+
 enum class Domain { All, NonNegative, Positive };
 
 struct BitLoop {
@@ -53,7 +56,7 @@ static bool picksBits(Instruction &I) {
 
 static std::optional<BitLoop> matchBitLoop(Loop &L) {
   BitLoop Found{L, L.getUniqueExitBlock(), {}, {}};
-  if (!L.isInnermost() || !Found.Exit || hasDisableAllTransformsHint(&L))
+  if (!L.isInnermost() || !Found.Exit || hasDisableAllTransformsHint(&L) || getBooleanLoopAttribute(&L, NoFormulaMark))
     return std::nullopt;
   unsigned Size = 0;
   bool PicksBits = false;
@@ -172,7 +175,8 @@ PreservedAnalyses runBitLoops(Function &F, FunctionAnalysisManager &AM) {
         Ctx.report(L, "BitLoop", "replaced a loop over bits with bit operations");
         return [Subject, Where, Results] { replaceLoop(*Subject, Where, *Results); };
       }
-    Ctx.reportMissed(L, "NoFormula", "a loop over bits stays: no formula equals its result");
+    addStringMetadataToLoop(&L, NoFormulaMark, 1);
+ Ctx.reportMissed(L, "NoFormula", "a loop over bits stays: no formula equals its result");
     return nullptr;
   });
 }
