@@ -5,7 +5,6 @@ target_sources(sysuPasses PRIVATE
   ComputeOnce.cpp
   Delete.cpp
   ExitValues.cpp
-  HugePages.cpp
   InductionVariables.cpp
   InvariantMotion.cpp
   Lanes.cpp
@@ -17,6 +16,7 @@ target_sources(sysuPasses PRIVATE
   MemoryPromotion.cpp
   NoWrap.cpp
   Peel.cpp
+  Phases.cpp
   ReadableRange.cpp
   Rotate.cpp
   Search.cpp

@@ -36,6 +36,7 @@ static void addRepeatedWork(FunctionPassManager &FPM) {
 
 /// These hide a loop's shape from the nest passes, so they come just before the vectoriser.
 static void addArithmetic(FunctionPassManager &FPM) {
+  FPM.addPass(LoopPhasesPass());
   FPM.addPass(ModularSumPass());
   addCounting(FPM);
   FPM.addPass(LoopSearchPass());
@@ -45,7 +46,6 @@ static void addArithmetic(FunctionPassManager &FPM) {
   FPM.addPass(FloorModuloPass());
   FPM.addPass(ModularStepPass());
   FPM.addPass(ReciprocalPass());
-  FPM.addPass(HugePagesPass());
 }
 
 void sysu::addLoopRewrites(FunctionPassManager &FPM) {

@@ -132,5 +132,18 @@ def search(rng: random.Random, p: str) -> tuple[str, str]:
     )
 
 
+def phases(rng: random.Random, p: str) -> tuple[str, str]:
+    """A loop of known length whose body depends on how far it has come."""
+    low, high, step = rng.choice([0, 0, 5, -30]), rng.randint(40, 300), rng.randint(1, 3)
+    up = f"int i = {low}; i < {high}; i += {step}"
+    down = f"int i = {high}; i > {low}; i -= {step}"
+    arms = " else ".join(
+        f"if (i {rng.choice(['<', '>', '<='])} {rng.randint(0, high)}{maybe(rng, 'u', 0.2)})"
+        f" h = h * 3 + {expression(rng, ['h', 'i'], 1)};"
+        for _ in range(rng.randint(1, 3))
+    )
+    return "", f"unsigned h = OPAQUE(1); for ({rng.choice([up, down])}) {{ {arms} h++; }} show(h);"
+
+
 def generate(rng: random.Random) -> str:
-    return program(rng, [any_loop, any_loop, any_loop, search], 3)
+    return program(rng, [any_loop, any_loop, any_loop, search, phases], 3)
