@@ -11,6 +11,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 
+
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace sysu;

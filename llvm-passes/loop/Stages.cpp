@@ -36,7 +36,6 @@ static void addRepeatedWork(FunctionPassManager &FPM) {
 
 /// These hide a loop's shape from the nest passes, so they come just before the vectoriser.
 static void addArithmetic(FunctionPassManager &FPM) {
-  FPM.addPass(LoopPhasesPass());
   FPM.addPass(ModularSumPass());
   addCounting(FPM);
   FPM.addPass(LoopSearchPass());
@@ -66,6 +65,7 @@ void sysu::addVectorisation(FunctionPassManager &FPM) {
   addEarlyCleanup(FPM);
   FPM.addPass(FullUnrollPass());
   FPM.addPass(StraightLinePass());
+  FPM.addPass(LoopPhasesPass()); // Earlier, SLP would put the phases' recurrences in vectors.
   FPM.addPass(LoopUnrollPass());
   FPM.addPass(InvariantMotionPass());
   FPM.addPass(FixedPointPass());
