@@ -11,7 +11,6 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 
-
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace sysu;
@@ -20,7 +19,8 @@ constexpr unsigned MaxSize = 80, MinPhaseLength = 4, MaxSplits = 4;
 
 namespace {
 
-/// Test has the outcome Early up to the iteration in which Counter is Last, and the other from Next on.
+/// Test has the outcome Early up to the iteration in which Counter is Last, and the other from Next
+/// on.
 struct Phase {
   ICmpInst *Test;
   PHINode *Counter;
@@ -63,7 +63,8 @@ static void split(Loop &L, const Phase &P) {
   BasicBlock *Latch = Branch->getParent();
 
   L.getExitBlock()->removePredecessor(Latch, /*KeepOneInputPHIs=*/true);
-  Branch->setCondition(IRBuilder<>(Branch).CreateICmpNE(First[P.Counter], ConstantInt::get(Context, P.Last)));
+  Branch->setCondition(
+      IRBuilder<>(Branch).CreateICmpNE(First[P.Counter], ConstantInt::get(Context, P.Last)));
   Branch->setSuccessor(0, First[L.getHeader()]);
   Branch->setSuccessor(1, Between);
   Branch->setMetadata(LLVMContext::MD_prof, nullptr);

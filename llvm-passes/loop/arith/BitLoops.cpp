@@ -56,7 +56,8 @@ static bool picksBits(Instruction &I) {
 
 static std::optional<BitLoop> matchBitLoop(Loop &L) {
   BitLoop Found{L, L.getUniqueExitBlock(), {}, {}};
-  if (!L.isInnermost() || !Found.Exit || hasDisableAllTransformsHint(&L) || getBooleanLoopAttribute(&L, NoFormulaMark))
+  if (!L.isInnermost() || !Found.Exit || hasDisableAllTransformsHint(&L) ||
+      getBooleanLoopAttribute(&L, NoFormulaMark))
     return std::nullopt;
   unsigned Size = 0;
   bool PicksBits = false;
@@ -176,7 +177,7 @@ PreservedAnalyses runBitLoops(Function &F, FunctionAnalysisManager &AM) {
         return [Subject, Where, Results] { replaceLoop(*Subject, Where, *Results); };
       }
     addStringMetadataToLoop(&L, NoFormulaMark, 1);
- Ctx.reportMissed(L, "NoFormula", "a loop over bits stays: no formula equals its result");
+    Ctx.reportMissed(L, "NoFormula", "a loop over bits stays: no formula equals its result");
     return nullptr;
   });
 }
