@@ -3,3 +3,4 @@ sysu_library(sysuCompare PCH Support USES sysuBasic SOURCES
   TokenList.cpp
   TreeOutline.cpp
 )
+sysu_use_rapidjson(sysuCompare)

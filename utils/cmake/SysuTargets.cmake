@@ -67,3 +67,10 @@ function(sysu_plugin name)
   target_link_options(${name} PRIVATE LINKER:-z,defs LINKER:-Bsymbolic-functions)
   target_precompile_headers(${name} REUSE_FROM sysuPch${arg_PCH})
 endfunction()
+
+function(sysu_use_rapidjson name)
+  find_path(SYSU_RAPIDJSON rapidjson/reader.h HINTS "${LLVM_INSTALL_PREFIX}/include" REQUIRED)
+  target_include_directories(${name} SYSTEM PRIVATE "${SYSU_RAPIDJSON}")
+  # Its stack adds to a null pointer before it first grows.
+  target_compile_options(${name} PRIVATE $<$<BOOL:${SYSU_SANITIZE}>:-fno-sanitize=pointer-overflow>)
+endfunction()
