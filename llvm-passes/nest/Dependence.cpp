@@ -102,8 +102,9 @@ Constraints Conflict::carriedBy(unsigned Level) const {
 
 bool Conflict::occurs(const Constraints &Order) const {
   // Most pairs are told apart by their subscripts alone, which is much the smaller system.
-  return !isPlainlyFalse(Overlap) && maybeSatisfiable(Overlap + Order) &&
-         N.Vars.maybeSatisfiable(Overlap + Order + Domains);
+  if (isPlainlyFalse(Overlap) || (N.Vars.spend() && !maybeSatisfiable(Overlap + Order)))
+    return false;
+  return N.Vars.maybeSatisfiable(Overlap + Order + Domains);
 }
 
 Constraints Conflict::precondition(const Constraints &Order) const {
@@ -119,7 +120,7 @@ bool anyConflict(Nest &N, const Constraints &Outer, const For &Root,
       const Access &First = *Source.Statement, &Second = *Sink.Statement;
       if (First.Place->Detail != Second.Place->Detail || !(First.IsStore || Second.IsStore))
         continue;
-      if (!N.Vars.spend() || Holds(Conflict(N, Outer, Source, Sink)))
+      if (N.Vars.isExhausted() || Holds(Conflict(N, Outer, Source, Sink)))
         return true;
     }
   return false;

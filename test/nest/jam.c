@@ -46,6 +46,15 @@ void wavefront(int n) {
       A[i][j] = (A[i][j - 1] + A[i - 1][j + 1]) / 3;
 }
 
+void nine_point_wavefront(int n, double a[n][n]) {
+  // CHECK: :[[@LINE+2]]:{{.*}} rewrote
+  // CHECK: unrolled and jammed
+  for (int i = 1; i < n - 1; i++)
+    for (int j = 1; j < n - 1; j++)
+      a[i][j] = (a[i - 1][j - 1] + a[i - 1][j] + a[i - 1][j + 1] + a[i][j - 1] + a[i][j] +
+                 a[i][j + 1] + a[i + 1][j - 1] + a[i + 1][j] + a[i + 1][j + 1]) / 9;
+}
+
 double one_sum_for_all_rows(int n) {
   double sum = 0;
   // CHECK: :[[@LINE+1]]:{{.*}} kept the nest: no legal transformation
