@@ -74,7 +74,8 @@ void Context::declareImplicitTypedefs() {
                                  {"__uint128_t", builtin(BuiltinKind::UInt128)},
                                  {"__builtin_va_list", makeVaList(*this)}};
   for (auto [Slot, Typedef] : llvm::zip_equal(ImplicitTypedefs, Typedefs)) {
-    Slot = decl<TypedefDecl>({}, {}, Identifiers.get(Typedef.first), Typedef.second, Typedef.second);
+    Slot =
+        decl<TypedefDecl>({}, {}, Identifiers.get(Typedef.first), Typedef.second, Typedef.second);
     Slot->IsImplicit = Slot->IsAtFileScope = true;
   }
 }

@@ -27,7 +27,8 @@ std::optional<bool> Evaluator::isTrue(const Value &V) {
     return !Pair->Real.isZero() || !Pair->Imaginary.isZero();
   const auto *Pointer = std::get_if<Address>(&V);
   // A weak symbol may be missing, and a later declaration may still make it weak.
-  if (!Pointer || (Pointer->Declaration && Pointer->Declaration->First->Latest->attr(AttrKind::Weak)))
+  if (!Pointer ||
+      (Pointer->Declaration && Pointer->Declaration->First->Latest->attr(AttrKind::Weak)))
     return std::nullopt;
   return Pointer->hasBase() || Pointer->Offset;
 }

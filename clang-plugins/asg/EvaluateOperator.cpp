@@ -87,7 +87,9 @@ static std::partial_ordering order(const APFloat &A, const APFloat &B) {
   using std::partial_ordering;
   if (A.isNaN() || B.isNaN())
     return partial_ordering::unordered;
-  return A < B ? partial_ordering::less : B < A ? partial_ordering::greater : partial_ordering::equivalent;
+  return A < B   ? partial_ordering::less
+         : B < A ? partial_ordering::greater
+                 : partial_ordering::equivalent;
 }
 
 static std::optional<APSInt> compute(BinaryOp Op, const APSInt &A, const APSInt &B) {
@@ -118,7 +120,10 @@ static std::optional<APSInt> compute(BinaryOp Op, const APSInt &A, const APSInt 
 }
 
 static std::optional<APFloat> compute(BinaryOp Op, const APFloat &A, const APFloat &B) {
-  return Op == BinaryOp::Mul ? A * B : Op == BinaryOp::Div ? A / B : Op == BinaryOp::Add ? A + B : A - B;
+  return Op == BinaryOp::Mul   ? A * B
+         : Op == BinaryOp::Div ? A / B
+         : Op == BinaryOp::Add ? A + B
+                               : A - B;
 }
 
 template <typename Part>
@@ -142,7 +147,8 @@ static Result computeComplex(BinaryOp Op, const Value &Left, const Value &Right)
   bool Scales = Op == BinaryOp::Mul || Op == BinaryOp::Div;
   if (!Y) {
     const auto &Real = std::get<APFloat>(Right);
-    return Pair{*compute(Op, X->Real, Real), Scales ? *compute(Op, X->Imaginary, Real) : X->Imaginary};
+    return Pair{*compute(Op, X->Real, Real),
+                Scales ? *compute(Op, X->Imaginary, Real) : X->Imaginary};
   }
   if (X)
     return compute(Op, *X, *Y);
@@ -195,7 +201,8 @@ Result Evaluator::combineAddresses(const BinaryOperator &E, const Value &Left,
 }
 
 Result Evaluator::combine(const BinaryOperator &E, const Value &Left, const Value &Right) const {
-  if (std::holds_alternative<LabelDifference>(Left) || std::holds_alternative<LabelDifference>(Right))
+  if (std::holds_alternative<LabelDifference>(Left) ||
+      std::holds_alternative<LabelDifference>(Right))
     return std::nullopt;
   if (std::holds_alternative<Address>(Left) || std::holds_alternative<Address>(Right))
     return combineAddresses(E, Left, Right);

@@ -58,10 +58,26 @@ StringRef sysu::asg::nameOf(CastKind Kind) {
 }
 
 StringRef sysu::asg::nameOf(BuiltinKind Kind) {
-  static constexpr llvm::StringLiteral Names[] = {
-      "void", "_Bool", "char", "signed char", "unsigned char", "short", "unsigned short", "int",
-      "unsigned int", "long", "unsigned long", "long long", "unsigned long long", "__int128",
-      "unsigned __int128", "_Float16", "float", "double", "long double", "__float128",
-      "<builtin fn type>"};
+  static constexpr llvm::StringLiteral Names[] = {"void",
+                                                  "_Bool",
+                                                  "char",
+                                                  "signed char",
+                                                  "unsigned char",
+                                                  "short",
+                                                  "unsigned short",
+                                                  "int",
+                                                  "unsigned int",
+                                                  "long",
+                                                  "unsigned long",
+                                                  "long long",
+                                                  "unsigned long long",
+                                                  "__int128",
+                                                  "unsigned __int128",
+                                                  "_Float16",
+                                                  "float",
+                                                  "double",
+                                                  "long double",
+                                                  "__float128",
+                                                  "<builtin fn type>"};
   return lookUp(Names, Kind);
 }

@@ -71,7 +71,9 @@ static size_t findSpan(const std::vector<uint32_t> &Starts, uint32_t Raw, size_t
 SourceManager::SourceManager() : Owned(std::make_unique<Storage>()) {}
 SourceManager::~SourceManager() = default;
 
-StringRef SourceManager::intern(StringRef Name) { return Owned->Names.insert(Name).first->getKey(); }
+StringRef SourceManager::intern(StringRef Name) {
+  return Owned->Names.insert(Name).first->getKey();
+}
 
 StringRef SourceManager::keep(std::unique_ptr<MemoryBuffer> Buffer) {
   return Owned->Buffers.emplace_back(std::move(Buffer))->getBuffer();

@@ -124,9 +124,11 @@ private:
   }
   template <typename... Arguments>
   Value fail(SourceLocation Loc, const DiagnosticInfo &Info, Arguments... Args) {
-    if (HasFailed) return {};
-warnIfLookalike(Tok, PP.Diags);
-(void)(PP.Diags.report(Loc, Info) << ... << Args); return stop();
+    if (HasFailed)
+      return {};
+    warnIfLookalike(Tok, PP.Diags);
+    (void)(PP.Diags.report(Loc, Info) << ... << Args);
+    return stop();
   }
 
   Engine &PP;

@@ -99,7 +99,7 @@ std::optional<HeaderName> Preprocessor::Engine::readHeaderName(SourceLocation &L
   if (Text.size() > 2)
     return HeaderName{Text.drop_front().drop_back(), Text.front() == '<'};
   warnIfLookalike(Tok, Diags);
-Diags.report(Loc, Text.empty() ? diag::err_pp_expected_file_name : diag::err_pp_empty_file_name);
+  Diags.report(Loc, Text.empty() ? diag::err_pp_expected_file_name : diag::err_pp_empty_file_name);
   return std::nullopt;
 }
 

@@ -224,7 +224,8 @@ void sysu::checkFlow(Sema &S, const FunctionDecl &Function) {
     return;
 
   FlowGraph Graph(S.Ctx, Function);
-  if (ChecksReads && Graph.Variables.size() * Graph.Blocks.size() <= MaxVariableBlocks) for (unsigned First = 0; First < Graph.Variables.size(); First += UnsetVariables::Width)
+  if (ChecksReads && Graph.Variables.size() * Graph.Blocks.size() <= MaxVariableBlocks)
+    for (unsigned First = 0; First < Graph.Variables.size(); First += UnsetVariables::Width)
       UnsetVariables(S, Graph, First).report();
   if (ChecksReturn && Graph.Blocks[Graph.End].IsReachable)
     S.report(Brace, diag::warn_missing_return)

@@ -182,9 +182,10 @@ bool GraphBuilder::isExhaustive(const OpenSwitch &Open, const Expr &Condition) c
     return false;
   return llvm::all_of(Enum->Declaration->definition()->Members, [&](const Decl *Member) {
     const auto *Enumerator = dyn_cast<EnumConstantDecl>(Member);
-    if (!Enumerator) return true;
-auto After = Open.Cases.upper_bound(Enumerator->Value);
-return After != Open.Cases.begin() && std::prev(After)->second >= Enumerator->Value;
+    if (!Enumerator)
+      return true;
+    auto After = Open.Cases.upper_bound(Enumerator->Value);
+    return After != Open.Cases.begin() && std::prev(After)->second >= Enumerator->Value;
   });
 }
 

@@ -67,7 +67,8 @@ bool ProductTiler::isContiguous(const Expr *Place) const {
 
 bool ProductTiler::findRoles(ArrayRef<const For *> Band) {
   auto Stays = [&](Var Counter) {
-    return none_of(Kernel.Body, [&](const Statement &S) { return S.access()->Place->uses(Counter); });
+    return none_of(Kernel.Body,
+                   [&](const Statement &S) { return S.access()->Place->uses(Counter); });
   };
   const Expr *Result = Kernel.Body.back().access()->Place;
   for (const For *L : Band) {
@@ -101,13 +102,15 @@ bool ProductTiler::pack(const Strips &Columns, const Strips &Depths, Block &Into
   Rewriter Redirect(N.Exprs);
   for (const Expr *Panel : Panels) {
     const Expr *Buffer = N.newBuffer(Panel->Ty, Depth * Shape.Lanes);
-    const Expr *Slot = N.bufferElement(Buffer, Panel->Ty, Depths.Offset * Shape.Lanes + Columns.Offset);
+    const Expr *Slot =
+        N.bufferElement(Buffer, Panel->Ty, Depths.Offset * Shape.Lanes + Columns.Offset);
     For Copy{.Hint = N.Exprs.truth(), .Body = {Access{true, Slot, N.Exprs.truth(), Panel}}};
     Copy.Location = Kernel.Location;
     bool AlongRows = isContiguous(Panel->Operands[0]);
     Copy.IsShort = true;
     Copy.Lanes = AlongRows ? Shape.Lanes : 1;
-    std::optional<For> Loops = scan(N, eliminate(Tile, I), {AlongRows ? K : J, AlongRows ? J : K}, Copy);
+    std::optional<For> Loops =
+        scan(N, eliminate(Tile, I), {AlongRows ? K : J, AlongRows ? J : K}, Copy);
     if (!Loops)
       return false;
     Into.push_back(*Loops);
@@ -168,7 +171,8 @@ std::optional<For> ProductTiler::run(const For &Root) {
 
 } // namespace
 
-std::optional<For> tileProduct(Nest &N, const Constraints &Outer, const For &Root, TileShape Shape) {
+std::optional<For> tileProduct(Nest &N, const Constraints &Outer, const For &Root,
+                               TileShape Shape) {
   return ProductTiler(N, Outer, Shape).run(Root);
 }
 
@@ -190,7 +194,8 @@ static bool headReadsTooEarly(Nest &N, const Constraints &Outer, const For &Stri
   return anyConflict(N, Outer, Strip, [&](const Conflict &C) {
     if (C.Source.Child != 1 || C.Sink.Child != 0 || !C.Source.Statement->IsStore)
       return false;
-    bool IsEarly = any_of(Before, [&](const Statement &S) { return S.access() == C.Source.Statement; });
+    bool IsEarly =
+        any_of(Before, [&](const Statement &S) { return S.access() == C.Source.Statement; });
     return C.occurs(C.sameIteration(0, 1) + Constraints{C.distance(1) - !IsEarly});
   });
 }

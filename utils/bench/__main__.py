@@ -1,6 +1,7 @@
 """Races the code that sysu generates against Clang's and GCC's, and prints a Markdown table.
 
 usage: python3 utils/bench [CASE or FOLDER]... [--chart FILE.svg] [--plugin] [--gcc PROGRAM]
+       python3 utils/bench --compile-time [FILE.c]...
 
 A time is the least wall time of the whole process, over interleaved rounds. A case's speed-up is
 the fastest correct peer's time over ours.
@@ -19,6 +20,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 
 import chart  # noqa: E402
+import compile_time  # noqa: E402
 from cases import Case, find_cases  # noqa: E402
 from compilers import BuildError, Compiler, Toolchain  # noqa: E402
 from measure import OURS, Race, Result, geometric_mean  # noqa: E402
@@ -35,6 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--rounds", type=int, default=3, help="how often each program runs (default: 3)")
     add("--chart", type=Path, metavar="FILE", help="draw the speed-ups as SVG")
     add("--plugin", action="store_true", help="measure clang -fpass-plugin, not sysu-cc")
+    add("--compile-time", action="store_true", help="time the compilers, not their code")
     add("--gcc", default=gcc, metavar="PROGRAM", help="default: $GXX, or g++; '' for none")
     add("--build", type=Path, default=build, help="the build folder")
     options = parser.parse_args()
@@ -80,9 +83,30 @@ def race_all(
     return results
 
 
+def race_compile_times(toolchain: Toolchain, source: Path, rounds: int) -> None:
+    print_row(source.name, ["peer ms", "sysu ms", "speed-up", "peer MB", "sysu MB"])
+    print_row("-" * 20, ["-" * 9 + ":"] * 5)
+    with tempfile.TemporaryDirectory(prefix="sysu-bench-") as scratch:
+        for job in compile_time.jobs(toolchain, source, Path(scratch)):
+            show_progress(job.name)
+            costs = peer, ours = compile_time.race(job, rounds)
+            show_progress("")
+            times = [f"{cost.seconds * 1000:.1f}" for cost in costs]
+            sizes = [f"{cost.megabytes:.0f}" for cost in costs]
+            print_row(job.name, [*times, f"{peer.seconds / ours.seconds:.2f}", *sizes])
+    print()
+
+
 def main() -> int:
     options = parse_arguments()
     toolchain = Toolchain(options.build.resolve())
+    if options.compile_time:
+        try:
+            for case in find_cases(options.places or [HERE / "programs/interpreter.c"]):
+                race_compile_times(toolchain, case.source, options.rounds)
+        except BuildError as error:
+            sys.exit(f"bench: {error}")
+        return 0
     peers = toolchain.peers(options.gcc)
     compilers = [*peers, toolchain.ours(options.plugin)]
     try:

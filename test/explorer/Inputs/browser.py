@@ -64,7 +64,9 @@ class Browser:
         """Its value once the page has drawn what it was last asked to."""
         drawn = "new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))"
         code = f"{drawn}.then(() => {expression})"
-        reply = self.call("Runtime.evaluate", expression=code, awaitPromise=True, returnByValue=True)
+        reply = self.call(
+            "Runtime.evaluate", expression=code, awaitPromise=True, returnByValue=True
+        )
         assert "exceptionDetails" not in reply, reply
         return reply["result"].get("value")
 

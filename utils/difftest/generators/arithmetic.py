@@ -1,4 +1,4 @@
-"""Remainders, divisions and loops over bits, at the edges of their types. Signed arithmetic wraps."""
+"""Remainders, divisions and loops over bits, at the edges of their types, which wrap."""
 
 import random
 
@@ -143,7 +143,8 @@ def trajectory(rng: random.Random, p: str) -> tuple[str, str]:
     }}""",
             "while (n > 1) { if (n & 1) n--, c += 2; else n >>= 1, c++; }",
             "while (n) c += n % 10, n /= 10;",
-            "float z = 0; int t = 0; while (t < 40 && z * z < 4) z = z * z + n * .01f, t++; c += t;",
+            "float z = 0; int t = 0; while (t < 40 && z * z < 4) z = z * z + n * .01f, t++;"
+            " c += t;",
         ]
     )
     skip = maybe(rng, f"if ({rng.choice(['i % 3 == 0', 'i == 7', 'h & 1'])}) continue;", 0.4)
