@@ -19,6 +19,9 @@ static bool hostIsOurVersion() {
   // plugin brought along. Every version has LLVMContextCreate, which tells the two apart.
   void *GetVersion = dlsym(RTLD_DEFAULT, "LLVMGetVersion");
   void *InEveryVersion = dlsym(RTLD_DEFAULT, "LLVMContextCreate");
+  // The usual host runs on that very library, and is spared dladdr's slow search.
+  if (InEveryVersion && InEveryVersion == dlsym(RTLD_NEXT, "LLVMContextCreate"))
+    return true;
   if (!GetVersion || ownerOf(GetVersion).dli_fbase != ownerOf(InEveryVersion).dli_fbase)
     return false;
   unsigned Major = 0, Minor = 0, Patch = 0;

@@ -125,7 +125,14 @@ namespace sysu {
 PreservedAnalyses runEvaluate(Module &M, ModuleAnalysisManager &AM) {
   Changes Log("sysu-evaluate", M, AM);
   Interpreter Machine(Log);
-  for (Function &F : M)
+  // Reading every function takes longer than finding the few that have such a call.
+  SmallPtrSet<Function *, 16> Callers;
+  for (Function &Callee : M)
+    if (!Callee.isDeclaration() && Callee.onlyReadsMemory())
+      for (User *U : Callee.users())
+        if (auto *Call = dyn_cast<CallInst>(U); Call && all_of(Call->args(), IsaPred<Constant>))
+          Callers.insert(Call->getFunction());
+  for (Function &F : make_filter_range(M, [&](Function &F) { return Callers.contains(&F); }))
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       auto *Call = dyn_cast<CallInst>(&I);
       if (!Call || F.hasOptNone() || !isWorthTrying(*Call))

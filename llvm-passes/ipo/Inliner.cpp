@@ -75,8 +75,7 @@ struct BodyFacts {
 class Inliner {
 public:
   Inliner(Function &Caller, FunctionAnalysisManager &FAM)
-      : Caller(Caller), FAM(FAM), ORE(&Caller, nullptr),
-        CallerSize(static_cast<int>(Caller.getInstructionCount())) {}
+      : Caller(Caller), FAM(FAM), ORE(&Caller, nullptr) {}
 
   /// Returns the functions whose bodies were taken.
   SmallSetVector<Function *, 8> run() {
@@ -96,9 +95,11 @@ private:
   /// first: inlining moves what follows the call to a new block, and that is then little.
   void collectSites() {
     std::map<unsigned, SmallVector<Instruction *>> ByDepth;
-    for (Instruction &I : instructions(Caller))
+    for (Instruction &I : instructions(Caller)) {
+      ++CallerSize;
       if (callsDefinition(&I))
         ByDepth[tightLoopDepth(FAM.getResult<LoopAnalysis>(Caller)[I.getParent()])].push_back(&I);
+    }
     for (auto &[Depth, Calls] : reverse(ByDepth))
       for (Instruction *Call : reverse(Calls))
         Sites.push_back({Call, Depth, nullptr});
@@ -178,7 +179,7 @@ private:
   Function &Caller;
   FunctionAnalysisManager &FAM;
   OptimizationRemarkEmitter ORE;
-  int CallerSize;
+  int CallerSize = 0;
   std::vector<Site> Sites;
   BumpPtrAllocator Origins;
   DenseMap<Function *, BodyFacts> Bodies;

@@ -21,9 +21,9 @@ target_sources(sysuPasses PRIVATE
   Rotate.cpp
   Search.cpp
   Stages.cpp
-  StraightLine.cpp
   Unroll.cpp
   Unswitch.cpp
+  Vectorisers.cpp
   Widen.cpp
   arith/BitExecution.cpp
   arith/BitFormula.cpp

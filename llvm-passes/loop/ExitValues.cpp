@@ -106,6 +106,8 @@ static Value *expandExitValue(Value *V, BasicBlock *Exiting, unsigned Budget, Lo
 }
 
 static bool replaceExitValues(Loop &L, LoopContext &Ctx) {
+  if (isCallBound(L, Ctx.DT))
+    return false;
   SmallVector<BasicBlock *> Exits;
   L.getUniqueExitBlocks(Exits);
   SmallVector<Use *> Results;

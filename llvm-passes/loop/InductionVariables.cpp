@@ -32,7 +32,8 @@ static SmallSetVector<Instruction *, 16> derivedValues(Loop &L, LoopContext &Ctx
 
 static bool markNoWrap(Instruction &I, ScalarEvolution &SE) {
   if (!is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, I.getOpcode()) ||
-      I.hasNoSignedWrap())
+      I.hasNoSignedWrap() ||
+      I.getType()->getIntegerBitWidth() >= I.getDataLayout().getIndexSizeInBits(0))
     return false;
   if (!SE.willNotOverflow(cast<BinaryOperator>(I).getOpcode(), /*Signed=*/true,
                           SE.getSCEV(I.getOperand(0)), SE.getSCEV(I.getOperand(1)), &I))
@@ -89,11 +90,16 @@ static bool mergeEqualCounters(Loop &L, LoopContext &Ctx) {
 }
 
 static bool simplifyCounters(Loop &L, LoopContext &Ctx) {
+  if (isCallBound(L, Ctx.DT))
+    return DeleteDeadPHIs(L.getHeader());
   bool Changed = mergeEqualCounters(L, Ctx);
+  // The test that ends the loop has both outcomes, or else full unrolling finds out.
+  BranchInst *Backedge = exitingLatchBranch(L);
+  Value *LastTest = Backedge && L.getExitingBlock() ? Backedge->getCondition() : nullptr;
   SmallVector<WeakTrackingVH> Dead;
   for (Instruction *I : derivedValues(L, Ctx)) {
     Changed |= markNoWrap(*I, Ctx.SE);
-    if (Value *Simpler = simplifyUser(*I, Ctx.SE)) {
+    if (Value *Simpler = I == LastTest ? nullptr : simplifyUser(*I, Ctx.SE)) {
       Ctx.SE.forgetValue(I);
       I->replaceAllUsesWith(Simpler);
       Dead.push_back(I);

@@ -104,6 +104,11 @@ struct LoopsAreCanonical : AnalysisInfoMixin<LoopsAreCanonical> {
 
 } // namespace
 
+/// For a pass that has invalidated as it went, so that whatever is cached is true.
+static PreservedAnalyses loopAnalysesPreserved() {
+  return onlyTreesPreserved().preserve<ScalarEvolutionAnalysis>().preserve<LoopsAreCanonical>();
+}
+
 static bool canonicalise(Function &F, FunctionAnalysisManager &AM) {
   AM.registerPass([] { return LoopsAreCanonical(); });
   if (AM.getCachedResult<LoopsAreCanonical>(F))
@@ -132,7 +137,7 @@ PreservedAnalyses sysu::editLoops(Function &F, FunctionAnalysisManager &AM, cons
                                   function_ref<bool(Loop &, LoopContext &)> Edit) {
   if (AM.getResult<LoopAnalysis>(F).empty())
     return PreservedAnalyses::all();
-  bool Changed = canonicalise(F, AM);
+  bool Canonicalised = canonicalise(F, AM), Changed = false;
   LoopContext Ctx(F, AM, PassName);
   SmallVector<Loop *> Loops;
   for (Loop *L : reverse(Ctx.LI))
@@ -140,7 +145,9 @@ PreservedAnalyses sysu::editLoops(Function &F, FunctionAnalysisManager &AM, cons
   for (Loop *L : Loops)
     if (L->isLoopSimplifyForm())
       Changed |= Edit(*L, Ctx);
-  return Changed ? onlyTreesPreserved() : PreservedAnalyses::all();
+  if (Changed)
+    return onlyTreesPreserved();
+  return Canonicalised ? loopAnalysesPreserved() : PreservedAnalyses::all();
 }
 
 /// Folds what a rewrite has made constant, so that the next round sees true sizes.
@@ -215,6 +222,5 @@ PreservedAnalyses sysu::reshapeLoops(Function &F, FunctionAnalysisManager &AM, c
     tidy(F);
     Changed = true;
   }
-  // Whatever is cached now was computed after the last change.
-  return Changed ? onlyTreesPreserved() : PreservedAnalyses::all();
+  return Changed ? loopAnalysesPreserved() : PreservedAnalyses::all();
 }

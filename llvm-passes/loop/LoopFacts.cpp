@@ -52,9 +52,22 @@ bool sysu::hasSideEffects(const Loop &L) {
   });
 }
 
+static bool isRealCall(const Instruction &I) { return isa<CallBase>(I) && !isa<IntrinsicInst>(I); }
+
 bool sysu::makesCalls(const Loop &L) {
-  return any_of(L.blocks(), [](BasicBlock *BB) {
-    return any_of(*BB, [](Instruction &I) { return isa<CallBase>(I) && !isa<IntrinsicInst>(I); });
+  return any_of(L.blocks(), [](BasicBlock *BB) { return any_of(*BB, isRealCall); });
+}
+
+bool sysu::isCallBound(const Loop &L, const DominatorTree &DT) {
+  constexpr unsigned MaxRareCalls = 2;
+  unsigned Rare = 0;
+  auto IsCallWithEffects = [](const Instruction &I) {
+    return isRealCall(I) && I.mayHaveSideEffects();
+  };
+  BasicBlock *Latch = L.getLoopLatch();
+  return any_of(L.blocks(), [&](const BasicBlock *BB) {
+    return any_of(*BB, IsCallWithEffects) &&
+           ((Latch && DT.dominates(BB, Latch)) || ++Rare > MaxRareCalls);
   });
 }
 

@@ -25,6 +25,10 @@ void markAsFallback(llvm::Loop &L);
 bool hasSideEffects(const llvm::Loop &L);
 bool makesCalls(const llvm::Loop &L);
 
+/// Whether \p L's time goes to the functions that it calls. Its counters are then not worth what
+/// scalar evolution costs.
+bool isCallBound(const llvm::Loop &L, const llvm::DominatorTree &DT);
+
 /// Whether \p L holds a cycle with several entries, which the loop tree does not show.
 bool hasIrreducibleFlow(llvm::Loop &L, llvm::LoopInfo &LI);
 

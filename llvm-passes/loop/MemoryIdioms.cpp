@@ -113,7 +113,12 @@ bool IdiomFinder::run() {
 
 static bool replaceIdioms(Loop &L, LoopContext &Ctx) {
   auto RunsThrough = [](BasicBlock *BB) { return isGuaranteedToTransferExecutionToSuccessor(BB); };
+  auto MayFillOrCopy = [&](Instruction &I) {
+    return isa<StoreInst>(I) &&
+           (L.isLoopInvariant(I.getOperand(0)) || isa<LoadInst>(I.getOperand(0)));
+  };
   if (!L.isInnermost() || L.getExitingBlock() != L.getLoopLatch() ||
+      none_of(L.blocks(), [&](BasicBlock *BB) { return any_of(*BB, MayFillOrCopy); }) ||
       !all_of(L.blocks(), RunsThrough))
     return false;
   const SCEV *Backedges = Ctx.SE.getBackedgeTakenCount(&L);

@@ -7,6 +7,7 @@
 // before the loop ends, the stores stay and only the loads go.
 
 #include "loop/MemoryPromotion.h"
+#include "loop/LoopFacts.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/CaptureTracking.h"
@@ -118,6 +119,9 @@ static void forwardToLoads(const Accesses &Cell, SSAUpdater &Contents) {
 
 bool Promoter::promote(const Accesses &Cell) {
   if (none_of(Cell, IsaPred<StoreInst>))
+    return false;
+  // With no load to save, the store must leave the loop, and a call is all but sure to read it.
+  if (none_of(Cell, IsaPred<LoadInst>) && isCallBound(L, Ctx.DT))
     return false;
   MemoryLocation Location = Memory.footprint(*Cell.front());
   Align Alignment = getLoadStoreAlignment(Cell.front());

@@ -81,6 +81,9 @@ static SmallVector<std::pair<ICmpInst *, bool>> findSettledTests(Loop &L, LoopCo
 static LoopRewrite planPeeling(Loop &L, LoopContext &Ctx) {
   if (getOptionalIntLoopAttribute(&L, PeeledMark) || (hasUnrollTransformation(&L) & TM_Disable))
     return nullptr;
+  // Calls hide the cost of a test, but not that of an inner loop which the test skips.
+  if (L.getNumBlocks() > MaxSize / 2 || (L.isInnermost() && isCallBound(L, Ctx.DT)))
+    return nullptr;
   auto Settled = findSettledTests(L, Ctx);
   bool HasSettledPhi = any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
     return L.isLoopInvariant(nextOf(Phi, L)) && !Phi.use_empty();

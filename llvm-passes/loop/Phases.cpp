@@ -30,12 +30,14 @@ struct Phase {
 
 } // namespace
 
-static std::optional<Phase> findPhase(ICmpInst &Test, unsigned Iterations, Loop &L,
-                                      LoopContext &Ctx) {
+static std::optional<Phase> findPhase(ICmpInst &Test, Loop &L, LoopContext &Ctx) {
   auto *Counter = dyn_cast<PHINode>(Test.getOperand(0));
   const APInt *Start, *Bound;
   if (!Counter || Counter->getParent() != L.getHeader() || !Test.isRelational() ||
       !match(Test.getOperand(1), m_APInt(Bound)) || !match(startOf(*Counter, L), m_APInt(Start)))
+    return std::nullopt;
+  unsigned Iterations = Ctx.SE.getSmallConstantTripCount(&L);
+  if (Iterations < 2 * MinPhaseLength || !mayGrow(L) || codeSize(L, Ctx.TTI) > MaxSize)
     return std::nullopt;
   ConstantInt *Stride = Ctx.getConstantStride(Counter, L);
   // A counter that never crosses zero or the largest integer is monotonic in both orders.
@@ -80,15 +82,14 @@ static void split(Loop &L, const Phase &P) {
 }
 
 static LoopRewrite planPhases(Loop &L, LoopContext &Ctx) {
-  if (!L.isInnermost() || !exitingLatchBranch(L) || !L.getExitingBlock())
-    return nullptr;
-  unsigned Iterations = Ctx.SE.getSmallConstantTripCount(&L);
-  if (Iterations < 2 * MinPhaseLength || !mayGrow(L) || codeSize(L, Ctx.TTI) > MaxSize)
+  if (!L.isInnermost() || !exitingLatchBranch(L) || !L.getExitingBlock() ||
+      L.getNumBlocks() > MaxSize)
     return nullptr;
   for (BasicBlock *BB : L.blocks())
     for (Instruction &I : *BB)
-      if (auto *Test = dyn_cast<ICmpInst>(&I))
-        if (std::optional<Phase> P = findPhase(*Test, Iterations, L, Ctx)) {
+      if (auto *Test = dyn_cast<ICmpInst>(&I);
+          Test && Test != exitingLatchBranch(L)->getCondition())
+        if (std::optional<Phase> P = findPhase(*Test, L, Ctx)) {
           Ctx.report(L, "Split", "split the loop where a test of its counter changes");
           return [&L, P] { split(L, *P); };
         }

@@ -4,7 +4,6 @@
 #include "Passes.h"
 
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Transforms/Vectorize/LoopVectorize.h"
 
 using namespace llvm;
 using namespace sysu;
@@ -61,7 +60,7 @@ void sysu::addVectorisation(FunctionPassManager &FPM) {
   FPM.addPass(InvariantMotionPass());
   FPM.addPass(MemoryIdiomsPass());
   addArithmetic(FPM);
-  FPM.addPass(LoopVectorizePass());
+  FPM.addPass(VectorisePass());
   addEarlyCleanup(FPM);
   FPM.addPass(FullUnrollPass());
   FPM.addPass(StraightLinePass());

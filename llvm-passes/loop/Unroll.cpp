@@ -16,7 +16,7 @@
 using namespace llvm;
 using namespace sysu;
 
-constexpr unsigned MaxFullSize = 320, MaxRequestedSize = 16384, MaxFullIterations = 128;
+constexpr unsigned MaxFullSize = 160, MaxRequestedSize = 16384, MaxFullIterations = 128;
 /// When only a bound on the iterations is known, every copy keeps its test.
 constexpr unsigned MaxBoundedIterations = 4;
 constexpr unsigned MaxUnrolledSize = 72, MinFactor = 4, MaxFactor = 8;
@@ -55,21 +55,31 @@ static void peelIterations(Loop &L, unsigned Count, BranchInst *NotTaken) {
   }
 }
 
+/// A look at the text alone: the loop starts from a constant and is tested against one.
+static bool countsToConstant(const Loop &L, const BranchInst &Test) {
+  auto *Compare = dyn_cast<ICmpInst>(Test.getCondition());
+  return Compare && isa<ConstantInt>(Compare->getOperand(1)) &&
+         any_of(L.getHeader()->phis(),
+                [&](PHINode &Phi) { return isa<ConstantInt>(startOf(Phi, L)); });
+}
+
 static LoopRewrite planFullUnrolling(Loop &L, LoopContext &Ctx) {
   BranchInst *Test = exitingLatchBranch(L);
-  unsigned Iterations = Test ? Ctx.SE.getSmallConstantMaxTripCount(&L) : 0;
+  TransformationMode Hint = hasUnrollTransformation(&L);
+  if (!Test || (Hint != TM_ForcedByUser && isCallBound(L, Ctx.DT) && !countsToConstant(L, *Test)))
+    return nullptr;
+  unsigned Iterations = Ctx.SE.getSmallConstantMaxTripCount(&L);
   if (Iterations == 0)
     return nullptr;
   bool IsExact = Ctx.SE.getSmallConstantTripCount(&L, Test->getParent()) == Iterations;
   if (Iterations > 1) {
-    TransformationMode Hint = hasUnrollTransformation(&L);
     bool IsRequested = Hint == TM_ForcedByUser && IsExact &&
                        !getOptionalIntLoopAttribute(&L, "llvm.loop.unroll.count");
     if ((Hint & TM_Disable) || !mayGrow(L) ||
         (!IsRequested &&
          (!L.isInnermost() || Iterations > (IsExact ? MaxFullIterations : MaxBoundedIterations))))
       return nullptr;
-    unsigned Limit = IsRequested ? MaxRequestedSize : makesCalls(L) ? MaxFullSize / 4 : MaxFullSize;
+    unsigned Limit = IsRequested ? MaxRequestedSize : makesCalls(L) ? MaxFullSize / 2 : MaxFullSize;
     if (uint64_t(Iterations) * sizeOfCopy(L, Ctx) > Limit) {
       Ctx.reportMissed(L, "TooLarge", "not unrolled fully: the copies would be too large");
       return nullptr;

@@ -45,7 +45,6 @@ private:
 } // namespace
 
 Liveness::Liveness(Function &F, const TargetLibraryInfo &TLI, PostDominatorTree *PDT) : PDT(PDT) {
-  Live.reserve(F.getInstructionCount());
   for (Instruction &I : instructions(F))
     if (!(PDT && isa<BranchInst, SwitchInst>(I)) && !wouldInstructionBeTriviallyDead(&I, &TLI))
       mark(&I);

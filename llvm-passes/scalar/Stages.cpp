@@ -17,7 +17,7 @@ void addEarlyCleanup(FunctionPassManager &FPM) {
 
 void addScalarSimplification(FunctionPassManager &FPM) {
   add<SROAPass, CSEPass, CombinePass>(FPM);
-  add<JumpThreadingPass, RangesPass, FormSwitchPass, SimplifyCFGPass>(FPM);
+  add<JumpThreadingPass, FormSwitchPass, SimplifyCFGPass>(FPM);
   add<TailRecursionPass, MergeArmsPass, IfConvertPass, SimplifyCFGPass, CombinePass>(FPM);
 }
 

@@ -6,7 +6,18 @@ void once(void), work(void);
 // CHECK: call void @once
 // CHECK: phi
 // CHECK-NOT: call void @once
-void first_iteration(int n) {
+void first_iteration(int n, int *a) {
+  for (int i = 0; i < n; i++) {
+    if (i == 0)
+      once();
+    a[i] = i;
+  }
+}
+
+// CHECK-LABEL: @calls_hide_the_test(
+// CHECK: phi
+// CHECK: call void @once
+void calls_hide_the_test(int n) {
   for (int i = 0; i < n; i++) {
     if (i == 0)
       once();

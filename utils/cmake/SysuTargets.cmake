@@ -64,7 +64,8 @@ function(sysu_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "PCH" "USES;SOURCES")
   add_library(${name} MODULE ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_USES} LLVM)
-  target_link_options(${name} PRIVATE LINKER:-z,defs LINKER:-Bsymbolic-functions)
+  target_link_options(${name} PRIVATE LINKER:-z,defs LINKER:-Bsymbolic-functions
+    "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map")
   target_precompile_headers(${name} REUSE_FROM sysuPch${arg_PCH})
 endfunction()
 
