@@ -7,8 +7,10 @@
 
 #include "llvm/Support/ConvertUTF.h"
 
-#ifdef __SSE2__
-#define RAPIDJSON_SSE2 // Most of a dump is indentation.
+// Most of a dump is indentation. The aligned blocks that this reads may pass the end of the text,
+// which is safe, but not to a sanitiser's eye.
+#if defined(__SSE2__) && !LLVM_ADDRESS_SANITIZER_BUILD
+#define RAPIDJSON_SSE2
 #endif
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>

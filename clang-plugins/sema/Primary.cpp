@@ -101,7 +101,8 @@ StringLiteral *Sema::string(ArrayRef<Token> Pieces) {
 static std::string prettyName(const Context &Ctx, const FunctionDecl &Function) {
   std::string Result = toString(Ctx, Function.functionType()->Result);
   std::string Text = Result + (Result.back() == '*' ? "" : " ") + Function.name().str() + "(";
-  if (const auto *Prototype = Function.Ty->as<FunctionProtoType>(); Function.HasWrittenPrototype) {
+  if (const auto *Prototype = Function.Ty->as<FunctionProtoType>();
+      Prototype && Function.HasWrittenPrototype) {
     llvm::ListSeparator Comma;
     for (const ParmVarDecl *Parameter : Function.Parameters)
       Text += StringRef(Comma).str() + toString(Ctx, Parameter->Ty);

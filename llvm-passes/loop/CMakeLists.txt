@@ -17,9 +17,11 @@ target_sources(sysuPasses PRIVATE
   NoWrap.cpp
   Peel.cpp
   Phases.cpp
+  Predicate.cpp
   ReadableRange.cpp
   Rotate.cpp
   Search.cpp
+  SkipIdle.cpp
   Stages.cpp
   Unroll.cpp
   Unswitch.cpp

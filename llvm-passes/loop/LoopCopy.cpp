@@ -81,6 +81,15 @@ void sysu::decideExit(BranchInst &Branch, const BranchInst &Original, const Loop
   Branch.setCondition(ConstantInt::getBool(Branch.getContext(), Stay == StaysIfTrue));
 }
 
+void sysu::redirectBackedge(Loop &L, const LoopCopy &Copy, Value *Condition, BasicBlock *After) {
+  auto *Branch = cast<BranchInst>(Copy[L.getLoopLatch()]->getTerminator());
+  L.getExitBlock()->removePredecessor(Branch->getParent(), /*KeepOneInputPHIs=*/true);
+  Branch->setCondition(Condition);
+  Branch->setSuccessor(0, Copy[L.getHeader()]);
+  Branch->setSuccessor(1, After);
+  Branch->setMetadata(LLVMContext::MD_prof, nullptr);
+}
+
 void sysu::branchOn(BasicBlock &BB, Value *Condition, BasicBlock *IfTrue, BasicBlock *IfFalse) {
   Instruction *Old = BB.getTerminator();
   IRBuilder<>(Old).CreateCondBr(Condition, IfTrue, IfFalse);

@@ -48,6 +48,11 @@ void bypass(llvm::Loop &L, llvm::Value *Condition,
 void decideExit(llvm::BranchInst &Branch, const llvm::BranchInst &Original, const llvm::Loop &L,
                 bool Stay);
 
+/// Makes \p Copy of \p L, whose one exit is its latch, go round while \p Condition holds and then
+/// go on to \p After.
+void redirectBackedge(llvm::Loop &L, const LoopCopy &Copy, llvm::Value *Condition,
+                      llvm::BasicBlock *After);
+
 /// Ends \p BB, whose terminator is an unconditional branch, with a conditional one instead.
 void branchOn(llvm::BasicBlock &BB, llvm::Value *Condition, llvm::BasicBlock *IfTrue,
               llvm::BasicBlock *IfFalse);

@@ -3,6 +3,7 @@
 #include "loop/LoopFacts.h"
 
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/IVDescriptors.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -118,6 +119,16 @@ bool sysu::feedsItself(Instruction &I, const Loop &L) {
         Reached.insert(cast<Instruction>(U));
     }
   return false;
+}
+
+bool sysu::hasIrregularState(Loop &L, LoopContext &Ctx) {
+  return any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
+    RecurrenceDescriptor Found;
+    return !Ctx.getAffine(&Phi, L) &&
+           (!RecurrenceDescriptor::isReductionPHI(&Phi, &L, Found, nullptr, &Ctx.AC, &Ctx.DT,
+                                                  &Ctx.SE) ||
+            Found.hasExactFPMath() || Found.hasUsesOutsideReductionChain());
+  });
 }
 
 BranchInst *sysu::exitingLatchBranch(const Loop &L) {

@@ -46,6 +46,10 @@ llvm::Value *nextOf(const llvm::PHINode &Phi, const llvm::Loop &L);
 /// its latency, not its throughput, sets the speed of the loop.
 bool feedsItself(llvm::Instruction &I, const llvm::Loop &L);
 
+/// Whether \p L carries a value that is neither a counter nor a reduction that may be reordered.
+/// LLVM's vectoriser takes no such loop, and does best on most others.
+bool hasIrregularState(llvm::Loop &L, LoopContext &Ctx);
+
 /// The latch's branch if it can leave the loop, or null.
 llvm::BranchInst *exitingLatchBranch(const llvm::Loop &L);
 

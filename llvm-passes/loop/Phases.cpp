@@ -64,12 +64,8 @@ static void split(Loop &L, const Phase &P) {
   BranchInst *Branch = First[Backedge];
   BasicBlock *Latch = Branch->getParent();
 
-  L.getExitBlock()->removePredecessor(Latch, /*KeepOneInputPHIs=*/true);
-  Branch->setCondition(
-      IRBuilder<>(Branch).CreateICmpNE(First[P.Counter], ConstantInt::get(Context, P.Last)));
-  Branch->setSuccessor(0, First[L.getHeader()]);
-  Branch->setSuccessor(1, Between);
-  Branch->setMetadata(LLVMContext::MD_prof, nullptr);
+  Value *Last = ConstantInt::get(Context, P.Last);
+  redirectBackedge(L, First, IRBuilder<>(Branch).CreateICmpNE(First[P.Counter], Last), Between);
   for (PHINode &Phi : L.getHeader()->phis()) {
     PHINode *Handed = PHINode::Create(Phi.getType(), 2, Phi.getName(), Between->begin());
     Handed->addIncoming(startOf(Phi, L), Guard);

@@ -5,12 +5,15 @@
 //                                         i += lanes;
 //                                       the original, from the first match on;
 //
-// The vector loop only skips iterations that do nothing; the original decides how the loop ends. It
-// reads no byte outside the object. Short searches end in the first iterations and pay nothing.
+// The vector loop takes only iterations that do not exit; the original decides how the loop ends.
+// It reads no byte outside the object. Short searches end in the first iterations and pay nothing.
+// A search may divide instead of reading, as trial division does; and it may make one store that it
+// never reads back, as an insertion does.
 
 #include "loop/Lanes.h"
 #include "loop/LoopCopy.h"
 #include "loop/LoopFacts.h"
+#include "loop/LoopMemory.h"
 #include "loop/ReadableRange.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -39,14 +42,18 @@ private:
     ReadableRange Range;
     /// The address that the last scalar iteration read.
     Value *Last = nullptr;
+    bool MayMeetStore = false;
   };
 
   bool analyseExits(LoopContext &Ctx);
   bool canWiden(Value *V, LoopContext &Ctx);
   bool analyseLoad(LoadInst &Load, LoopContext &Ctx);
+  bool analyseStore(LoopContext &Ctx);
   Value *advance(PHINode &Phi, Value *Iterations, IRBuilder<> &Builder) const;
+  Value *lowestLane(Instruction &Access, Value *Last, bool Upward, Value *Index,
+                    IRBuilder<> &Builder) const;
   Value *widen(Value *V, Value *Index, IRBuilder<> &Builder);
-  Value *widenLoad(LoadInst &Load, Value *Index, IRBuilder<> &Builder);
+  Value *emitReadsBack(const Stream &S, IRBuilder<> &Builder) const;
   Value *emitSkippable(IRBuilder<> &Builder) const;
   Value *emitMatches(Value *Index, IRBuilder<> &Builder);
 
@@ -60,6 +67,10 @@ private:
   SmallVector<WeakTrackingVH, 2> Limits;
   SmallDenseMap<PHINode *, ConstantInt *> Strides;
   MapVector<LoadInst *, Stream> Streams;
+  bool Divides = false;
+  StoreInst *Store = nullptr;
+  bool StoresUpward = false;
+  Value *LastStored = nullptr;
   SmallPtrSet<Value *, 16> Checked;
   SmallDenseMap<Value *, Value *> Wide;
 };
@@ -91,6 +102,7 @@ bool Search::canWiden(Value *V, LoopContext &Ctx) {
     return Strides.contains(Phi);
   if (auto *Load = dyn_cast<LoadInst>(I))
     return analyseLoad(*Load, Ctx);
+  Divides |= needsDivider(*I);
   return isLaneWise(*I) &&
          all_of(laneOperands(*I), [&](Value *Operand) { return canWiden(Operand, Ctx); });
 }
@@ -113,18 +125,41 @@ bool Search::analyseExits(LoopContext &Ctx) {
   return all_of(Tests, [&](BranchInst *Test) { return canWiden(Test->getCondition(), Ctx); });
 }
 
+/// Each load must be apart from the store, or keep a distance from it that can be checked.
+bool Search::analyseStore(LoopContext &Ctx) {
+  const SCEVAddRecExpr *To = Ctx.getSweep(*Store, L);
+  Type *Ty = getLoadStoreType(Store);
+  if (!To || !isPowerOf2_32(Ty->getScalarSizeInBits()) || !canWiden(Store->getValueOperand(), Ctx))
+    return false;
+  StoresUpward = Ctx.SE.isKnownPositive(To->getOperand(1));
+  LoopMemory Memory(L, Ctx.AA);
+  for (auto &[Load, S] : Streams) {
+    S.MayMeetStore = Memory.mayClobber(*Load);
+    if (S.MayMeetStore && (Load->getType() != Ty || S.Upward != StoresUpward))
+      return false;
+  }
+  return Store->getPointerAddressSpace() == 0;
+}
+
 bool Search::analyse(LoopContext &Ctx) {
-  if (!L.isInnermost() || hasSideEffects(L) || !mayGrow(L) || codeSize(L, Ctx.TTI) > MaxSize ||
+  if (!L.isInnermost() || L.getNumBlocks() > MaxSize)
+    return false;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : *BB)
+      if (I.mayHaveSideEffects() && !isa<AssumeInst, NoAliasScopeDeclInst>(I) &&
+          (Store || !(Store = dyn_cast<StoreInst>(&I))))
+        return false;
+  if (!mayGrow(L) || codeSize(L, Ctx.TTI) > MaxSize ||
       (hasVectorizeTransformation(&L) & TM_Disable))
     return false;
   IndexTy = Ctx.DL.getIntPtrType(L.getHeader()->getContext());
   for (PHINode &Phi : L.getHeader()->phis())
     if (!(Strides[&Phi] = Ctx.getConstantStride(&Phi, L)))
       return false;
-  if (!analyseExits(Ctx) || Streams.empty())
+  if (!analyseExits(Ctx) || (Streams.empty() && !Divides) || (Store && !analyseStore(Ctx)))
     return false;
   unsigned RegisterBits = vectorBits(*L.getHeader()->getParent(), Ctx.TTI);
-  Lanes = std::min(MaxLanes, bit_floor(2 * RegisterBits / WidestBits));
+  Lanes = std::min(MaxLanes, bit_floor(2 * RegisterBits / (Divides ? 64 : WidestBits)));
   unsigned Bound = Ctx.SE.getSmallConstantMaxTripCount(&L);
   return Lanes >= MinLanes && (Bound == 0 || Bound >= 2 * Lanes);
 }
@@ -138,22 +173,13 @@ void Search::prepare(LoopContext &Ctx) {
 
 /// The value of \p Phi that many iterations after the loop is entered.
 Value *Search::advance(PHINode &Phi, Value *Iterations, IRBuilder<> &Builder) const {
-  ConstantInt *Stride = Strides.lookup(&Phi);
-  Value *Distance =
-      Builder.CreateMul(Builder.CreateZExtOrTrunc(Iterations, Stride->getType()), Stride);
-  return Phi.getType()->isPointerTy() ? Builder.CreatePtrAdd(startOf(Phi, L), Distance)
-                                      : Builder.CreateAdd(startOf(Phi, L), Distance);
+  return sysu::advance(startOf(Phi, L), *Strides.lookup(&Phi), Iterations, Builder);
 }
 
-Value *Search::widenLoad(LoadInst &Load, Value *Index, IRBuilder<> &Builder) {
-  const Stream &S = Streams.find(&Load)->second;
-  Value *Offset = Builder.CreateAdd(Index, ConstantInt::get(IndexTy, S.Upward ? 1 : Lanes));
-  Value *Lowest =
-      Builder.CreateGEP(Load.getType(), S.Last, S.Upward ? Offset : Builder.CreateNeg(Offset));
-  Value *Elements = Builder.CreateAlignedLoad(
-      FixedVectorType::get(Load.getType(), Lanes), Lowest,
-      commonAlignment(Load.getAlign(), Load.getType()->getScalarSizeInBits() / 8));
-  return S.Upward ? Elements : Builder.CreateVectorReverse(Elements);
+Value *Search::lowestLane(Instruction &Access, Value *Last, bool Upward, Value *Index,
+                          IRBuilder<> &Builder) const {
+  Value *SinceLast = Builder.CreateAdd(Index, ConstantInt::get(IndexTy, 1));
+  return sysu::lowestLane(Access, Last, SinceLast, Upward, Lanes, Builder);
 }
 
 /// The values of \p V in the iterations from \p Index on.
@@ -165,7 +191,9 @@ Value *Search::widen(Value *V, Value *Index, IRBuilder<> &Builder) {
   if (L.isLoopInvariant(V)) {
     Result = Builder.CreateVectorSplat(Lanes, V);
   } else if (auto *Load = dyn_cast<LoadInst>(V)) {
-    Result = widenLoad(*Load, Index, Builder);
+    const Stream &S = Streams.find(Load)->second;
+    Value *Lowest = lowestLane(*Load, S.Last, S.Upward, Index, Builder);
+    Result = loadLanes(*Load, Lowest, S.Upward, Lanes, /*Mask=*/nullptr, Builder);
   } else if (auto *Phi = dyn_cast<PHINode>(V)) {
     Result = emitSequence(advance(*Phi, Index, Builder), Strides[Phi]->getValue(), Lanes, Builder);
   } else {
@@ -188,14 +216,27 @@ Value *Search::emitMatches(Value *Index, IRBuilder<> &Builder) {
   return Builder.CreateBitCast(Builder.CreateOr(Masks), Builder.getIntNTy(Lanes));
 }
 
+/// Whether the store is less than a vector ahead of \p S. A vector's loads all precede its stores.
+Value *Search::emitReadsBack(const Stream &S, IRBuilder<> &Builder) const {
+  uint64_t Size = getLoadStoreType(Store)->getScalarSizeInBits() / 8;
+  Value *To = Builder.CreatePtrToInt(LastStored, IndexTy),
+        *From = Builder.CreatePtrToInt(S.Last, IndexTy);
+  Value *Lead = S.Upward ? Builder.CreateSub(To, From) : Builder.CreateSub(From, To);
+  return Builder.CreateICmpULT(Builder.CreateAdd(Lead, ConstantInt::get(IndexTy, Size - 1)),
+                               ConstantInt::get(IndexTy, (Lanes + 1) * Size - 1));
+}
+
 /// How many iterations, in whole vectors, can be read and take no counted exit.
 Value *Search::emitSkippable(IRBuilder<> &Builder) const {
   Value *Count = Constant::getAllOnesValue(IndexTy);
   auto AtMost = [&](Value *Limit) {
     Count = Builder.CreateBinaryIntrinsic(Intrinsic::umin, Count, Limit);
   };
-  for (const Stream &S : make_second_range(Streams))
+  for (const Stream &S : make_second_range(Streams)) {
     AtMost(S.Range.emitElementsAfter(S.Last, Builder));
+    if (S.MayMeetStore)
+      Count = Builder.CreateSelect(emitReadsBack(S, Builder), ConstantInt::get(IndexTy, 0), Count);
+  }
   for (Value *Limit : Limits)
     AtMost(Builder.CreateSub(Limit, ConstantInt::get(IndexTy, ScalarIterations)));
   return Builder.CreateAnd(Count, ConstantInt::getSigned(IndexTy, -int64_t(Lanes)));
@@ -206,6 +247,7 @@ void Search::rewrite() {
     LoopCopy Copy = LoopCopy::peel(L);
     for (auto &[Load, S] : Streams)
       S.Last = Copy[Load->getPointerOperand()];
+    LastStored = Store ? Copy[Store->getPointerOperand()] : nullptr;
   }
   BasicBlock *Setup = splitPreheader(L), *Probe = splitPreheader(L), *Next = splitPreheader(L);
   BasicBlock *Found = splitPreheader(L), *Resume = L.getLoopPreheader();
@@ -221,15 +263,20 @@ void Search::rewrite() {
   branchOn(*Probe, Builder.CreateIsNotNull(Matches), Found, Next);
 
   Builder.SetInsertPoint(Next->getTerminator());
+  if (Store) {
+    Value *Elements = widen(Store->getValueOperand(), Index, Builder);
+    Value *Lowest = lowestLane(*Store, LastStored, StoresUpward, Index, Builder);
+    storeLanes(*Store, Elements, Lowest, StoresUpward, Builder);
+  }
   Value *Further = Builder.CreateNUWAdd(Index, ConstantInt::get(IndexTy, Lanes));
   Index->addIncoming(Zero, Setup);
   Index->addIncoming(Further, Next);
   branchOn(*Next, Builder.CreateICmpNE(Further, Skippable), Probe, Resume);
 
+  // The stores of a vector that has a match are left to the original.
   Builder.SetInsertPoint(Found->getTerminator());
-
   Value *Lane = Builder.CreateBinaryIntrinsic(Intrinsic::cttz, Matches, Builder.getTrue());
-  Value *AtMatch = Builder.CreateNUWAdd(Index, Builder.CreateZExt(Lane, IndexTy));
+  Value *AtMatch = Store ? Index : Builder.CreateNUWAdd(Index, Builder.CreateZExt(Lane, IndexTy));
 
   Builder.SetInsertPoint(Resume->getTerminator());
   PHINode *Skipped = Builder.CreatePHI(IndexTy, 3, "skipped");

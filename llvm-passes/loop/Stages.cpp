@@ -38,12 +38,15 @@ static void addArithmetic(FunctionPassManager &FPM) {
   FPM.addPass(ModularSumPass());
   addCounting(FPM);
   FPM.addPass(LoopSearchPass());
+  FPM.addPass(LoopSkipPass());
   FPM.addPass(CarryStoresPass());
+  FPM.addPass(LoopPredicatePass());
   FPM.addPass(LoopBatchPass());
   FPM.addPass(HalvingPass());
   FPM.addPass(FloorModuloPass());
   FPM.addPass(ModularStepPass());
   FPM.addPass(ReciprocalPass());
+  FPM.addPass(KeepScalarPass());
 }
 
 void sysu::addLoopRewrites(FunctionPassManager &FPM) {

@@ -1,8 +1,9 @@
 // sysu-vectorise and sysu-slp: run LLVM's loop and straight-line vectorisers on the functions
 // where a quick look finds work for them. Most functions have none, and the vectorisers take long
-// to find that out.
+// to find that out. sysu-keep-scalar turns the loop vectoriser away from loops that it would slow.
 
 #include "Remarks.h"
+#include "loop/LoopDriver.h"
 #include "loop/LoopFacts.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -41,7 +42,32 @@ static bool hasLikeOperations(BasicBlock &BB) {
   });
 }
 
+/// A loop that only fills places a variable stride apart, as a sieve does. A scatter is no faster
+/// than its stores, and the trip count takes a division.
+static bool keepScalar(Loop &L, LoopContext &Ctx) {
+  if (L.getNumBlocks() != 1 || hasVectorizeTransformation(&L) != TM_Unspecified)
+    return false;
+  auto IsStridedFill = [&](Instruction &I) {
+    auto *Store = dyn_cast<StoreInst>(&I);
+    const SCEVAddRecExpr *Address = Store && L.isLoopInvariant(Store->getValueOperand())
+                                        ? Ctx.getAffine(Store->getPointerOperand(), L)
+                                        : nullptr;
+    return Address && !isa<SCEVConstant>(Address->getOperand(1));
+  };
+  auto Accesses =
+      make_filter_range(*L.getHeader(), [](Instruction &I) { return I.mayReadOrWriteMemory(); });
+  if (!hasSingleElement(Accesses) || !IsStridedFill(*Accesses.begin()))
+    return false;
+  markAsFallback(L);
+  Ctx.report(L, "Scalar", "kept a strided fill scalar");
+  return true;
+}
+
 namespace sysu {
+
+PreservedAnalyses runKeepScalar(Function &F, FunctionAnalysisManager &AM) {
+  return editLoops(F, AM, "sysu-keep-scalar", keepScalar);
+}
 
 PreservedAnalyses runVectorise(Function &F, FunctionAnalysisManager &AM) {
   auto IsCandidate = [&](Loop *L) {

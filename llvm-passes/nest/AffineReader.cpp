@@ -5,30 +5,28 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace sysu::nest {
 
-/// Narrower integers wrap on purpose, as in `i & 1`.
-constexpr unsigned MinWidth = 32, MaxWidth = 64;
+constexpr unsigned MaxWidth = 64;
 constexpr int64_t MaxSymbol = int64_t(1) << 31;
 constexpr double MaxCounter = 0x1p40;
 /// A loop that is worth optimising runs at least this often.
 constexpr int64_t FewIterations = 3;
 
-static bool isCountingType(Type *Ty) {
-  return Ty->isIntegerTy() && Ty->getIntegerBitWidth() >= MinWidth &&
+static bool isCountingType(Type *Ty, unsigned Narrowest = MinWidth) {
+  return Ty->isIntegerTy() && Ty->getIntegerBitWidth() >= Narrowest &&
          Ty->getIntegerBitWidth() <= MaxWidth;
 }
 
 /// Ranges from scalar evolution are no use here: they do not hold for a frozen poison value.
 Var AffineReader::addSymbol(Variable New, Type *Ty) {
-  New.Magnitude = MaxSymbol;
   New.AssumedSmall = Ty->getIntegerBitWidth() > MinWidth;
   Var V = N.Vars.add(New);
-  N.Vars.know(Poly::of(V) + MaxSymbol);
-  N.Vars.know(MaxSymbol - 1 - Poly::of(V));
+  N.Vars.limit(V, MaxSymbol);
   return V;
 }
 
@@ -104,6 +102,34 @@ std::optional<Poly> AffineReader::readFitting(const SCEV *S, bool Signed) {
   return Value;
 }
 
+/// A bound such as `rows * columns` is a symbol of its own.
+std::optional<Poly> AffineReader::readBound(const SCEV *S, bool Signed) {
+  size_t Before = Obligations.size();
+  std::optional<Poly> Value = readFitting(S, Signed);
+  if (!Value || Value->degree() <= 1 || N.Vars.usesCounter(*Value))
+    return Value;
+  Obligations.resize(Before);
+  Value = symbolFor(S);
+  if (Value && !Signed)
+    Obligations.push_back(*Value);
+  return Value;
+}
+
+/// Where \p Bound is `1000 * scale`, assumes that the product is small, and not just the factor.
+void AffineReader::narrowScaledSymbols(const Poly &Bound) {
+  constexpr int64_t MaxTerm = 8 * MaxSymbol;
+  for (const Poly::Term &T : Bound.terms()) {
+    Var V = T.Factors[0];
+    if (degree(T.Factors) != 1 || N.Vars[V].Role != Variable::Symbol || N.Vars[V].Divisor > 1)
+      continue;
+    int64_t Limit = std::abs(MaxTerm / T.Coefficient);
+    if (Limit > 1 && double(Limit) < N.Vars[V].Magnitude) {
+      N.Vars[V].AssumedSmall = true;
+      N.Vars.limit(V, Limit);
+    }
+  }
+}
+
 std::optional<Poly> AffineReader::readRecurrence(const SCEVAddRecExpr &Recurrence) {
   const Loop *L = Recurrence.getLoop();
   if (!Recurrence.isAffine())
@@ -161,8 +187,8 @@ std::optional<Poly> AffineReader::readLimit(const SCEVMinMaxExpr &Max) {
   if (Max.getNumOperands() != 2)
     return std::nullopt;
   bool Signed = isa<SCEVSMaxExpr>(Max);
-  std::optional<Poly> Start = readFitting(Max.getOperand(0), Signed);
-  std::optional<Poly> End = readFitting(Max.getOperand(1), Signed);
+  std::optional<Poly> Start = readBound(Max.getOperand(0), Signed);
+  std::optional<Poly> End = readBound(Max.getOperand(1), Signed);
   if (!Start || !End)
     return std::nullopt;
   if (N.Vars.usesCounter(*End) && !Start->isConstant())
@@ -174,6 +200,18 @@ std::optional<Poly> AffineReader::readLimit(const SCEVMinMaxExpr &Max) {
     return std::nullopt;
   Obligations.push_back(*End - *Start);
   return End;
+}
+
+/// Scalar evolution writes `zext(8 * x)` as `8 * zext(x as i29)`. Returns that width if \p Factor
+/// is such a part of \p Product, since x does not wrap there on purpose.
+static unsigned widthOfScaledFactor(const SCEV *Product, const SCEV *Factor) {
+  auto *Scale =
+      isa<SCEVMulExpr>(Product) ? dyn_cast<SCEVConstant>(Product->operands()[0]) : nullptr;
+  if (!Scale || !isa<SCEVZeroExtendExpr>(Factor))
+    return MinWidth;
+  unsigned Width = Factor->operands()[0]->getType()->getIntegerBitWidth();
+  return Width > MinWidth / 2 && Width + Scale->getAPInt().countr_zero() >= MinWidth ? Width
+                                                                                     : MinWidth;
 }
 
 std::optional<Poly> AffineReader::readStructure(const SCEV *S) {
@@ -202,6 +240,7 @@ std::optional<Poly> AffineReader::readStructure(const SCEV *S) {
     bool IsSum = isa<SCEVAddExpr>(S);
     Poly Result = IsSum ? 0 : 1;
     for (const SCEV *Operand : S->operands()) {
+      SaveAndRestore Narrower(Narrowest, std::min(Narrowest, widthOfScaledFactor(S, Operand)));
       std::optional<Poly> Part = read(Operand);
       if (!Part)
         return std::nullopt;
@@ -216,7 +255,7 @@ std::optional<Poly> AffineReader::readStructure(const SCEV *S) {
 
 std::optional<Poly> AffineReader::read(const SCEV *S) {
   constexpr unsigned MaxSize = 200;
-  if (!isCountingType(S->getType()) || S->getExpressionSize() > MaxSize)
+  if (!isCountingType(S->getType(), Narrowest) || S->getExpressionSize() > MaxSize)
     return std::nullopt;
   size_t Before = Obligations.size();
   if (std::optional<Poly> Value = readStructure(S); Value && Value->isValid())
@@ -270,7 +309,7 @@ const Expr *AffineReader::readComparison(const ICmpInst &Compare, const Constrai
              *Second = SE.getSCEV(Compare.getOperand(1));
   if (!toOffsets(First, Second))
     return nullptr;
-  std::optional<Poly> Left = readFitting(First, true), Right = readFitting(Second, true);
+  std::optional<Poly> Left = readBound(First, true), Right = readBound(Second, true);
   if (!Left || !Right || !N.Vars.isSmallAffine(*Right - *Left))
     return nullptr;
   CmpInst::Predicate Predicate = Compare.getPredicate();
@@ -322,14 +361,22 @@ std::optional<Poly> AffineReader::readSlack(CmpInst::Predicate Predicate, Value 
   const SCEV *Smaller = SE.getSCEV(Left), *Greater = SE.getSCEV(Right);
   if (Predicate == CmpInst::ICMP_NE) {
     const SCEV *Difference = SE.getMinusSCEV(Greater, Smaller);
-    return isa<SCEVCouldNotCompute>(Difference) ? std::nullopt : readFitting(Difference, true);
+    if (isa<SCEVCouldNotCompute>(Difference))
+      return std::nullopt;
+    size_t Before = Obligations.size();
+    std::optional<Poly> Slack = readFitting(Difference, true);
+    if (!Slack || Slack->degree() <= 1 || Left->getType()->isPointerTy())
+      return Slack;
+    Obligations.resize(Before);
+    std::optional<Poly> Low = readBound(Smaller, true), High = readBound(Greater, true);
+    return Low && High ? std::optional(*High - *Low) : std::nullopt;
   }
   if (Predicate == CmpInst::ICMP_EQ || !toOffsets(Smaller, Greater))
     return std::nullopt;
   if (ICmpInst::isGT(Predicate) || ICmpInst::isGE(Predicate))
     std::swap(Smaller, Greater);
-  std::optional<Poly> Low = readFitting(Smaller, CmpInst::isSigned(Predicate));
-  std::optional<Poly> High = readFitting(Greater, CmpInst::isSigned(Predicate));
+  std::optional<Poly> Low = readBound(Smaller, CmpInst::isSigned(Predicate));
+  std::optional<Poly> High = readBound(Greater, CmpInst::isSigned(Predicate));
   if (!Low || !High)
     return std::nullopt;
   return *High - *Low + CmpInst::isNonStrictPredicate(Predicate);
@@ -344,7 +391,11 @@ bool AffineReader::enterLoop(const Loop &L, CmpInst::Predicate Predicate, Value 
 
   Obligations.clear();
   std::optional<Poly> Slack = readSlack(Predicate, Left, Right);
-  if (!Slack || !N.Vars.isSmallAffine(*Slack))
+  if (!Slack)
+    return false;
+  narrowScaledSymbols(*Slack);
+  narrowScaledSymbols(First);
+  if (!N.Vars.isSmallAffine(*Slack))
     return false;
   bool MustHitZero = Predicate == CmpInst::ICMP_NE;
   if (MustHitZero && Slack->coefficient(Model.Counter) > 0)

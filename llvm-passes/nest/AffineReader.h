@@ -19,6 +19,9 @@ class SCEVMinMaxExpr;
 
 namespace sysu::nest {
 
+/// Narrower integers wrap on purpose, as in `i & 1`.
+constexpr unsigned MinWidth = 32;
+
 class AffineReader {
 public:
   /// Gives a polynomial for a value of the nest that scalar evolution knows nothing of.
@@ -53,6 +56,8 @@ private:
   std::optional<Poly> readLimit(const llvm::SCEVMinMaxExpr &Max);
   std::optional<Poly> readLagging(const llvm::Value *V);
   std::optional<Poly> readFitting(const llvm::SCEV *S, bool Signed);
+  std::optional<Poly> readBound(const llvm::SCEV *S, bool Signed);
+  void narrowScaledSymbols(const Poly &Bound);
   Var addSymbol(Variable New, llvm::Type *Ty);
   std::optional<Poly> symbolFor(const llvm::SCEV *S);
   std::optional<Poly> floorOf(const Poly &Dividend, int64_t Divisor);
@@ -74,6 +79,8 @@ private:
   llvm::DenseMap<std::pair<llvm::Value *, llvm::Type *>, Var> LoadedSymbols;
   /// What must hold for the polynomials just read to be right.
   Constraints Obligations;
+  /// The width of the narrowest integers that are read just now.
+  unsigned Narrowest = MinWidth;
 };
 
 } // namespace sysu::nest

@@ -109,9 +109,9 @@ Value *CheckEmitter::symbolsAreSmall() {
   ValueList Each{Builder.getTrue()};
   for (Var V = 1; V <= N.Vars.lastVariable(); ++V)
     if (N.Vars[V].AssumedSmall) {
-      Value *Wide = Exprs.Here.Integers.lookup(V);
-      Value *Narrow = Builder.CreateTrunc(Wide, Builder.getInt32Ty());
-      Each.push_back(Builder.CreateICmpEQ(Wide, Builder.CreateSExt(Narrow, Wide->getType())));
+      auto Limit = uint64_t(N.Vars[V].Magnitude);
+      Value *Raised = Builder.CreateAdd(Exprs.Here.Integers.lookup(V), Builder.getInt64(Limit));
+      Each.push_back(Builder.CreateICmpULT(Raised, Builder.getInt64(2 * Limit)));
     }
   return Builder.CreateAnd(Each);
 }

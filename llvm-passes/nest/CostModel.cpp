@@ -38,6 +38,14 @@ unsigned sizeOf(const For &Root) {
   return Size;
 }
 
+/// A symbol in a bound such as `1000 * scale` counts thousands, and is itself small.
+static double typicalValue(const Poly::Term &T) {
+  constexpr double MaxElement = 8;
+  double Scale = std::abs(double(T.Coefficient));
+  return std::ceil((T.Coefficient > 0 ? LargeSymbol : SmallSymbol) /
+                   (Scale > MaxElement ? Scale : 1));
+}
+
 double CostModel::valueOf(const Poly &P) {
   double Sum = 0;
   for (const Poly::Term &T : P.terms()) {
@@ -47,8 +55,7 @@ double CostModel::valueOf(const Poly &P) {
       if (Known.Divisor > 1)
         Product *= valueOf(Known.Dividend) / double(Known.Divisor);
       else
-        Product *=
-            Sample.try_emplace(V, T.Coefficient > 0 ? LargeSymbol : SmallSymbol).first->second;
+        Product *= Sample.try_emplace(V, typicalValue(T)).first->second;
     }
     Sum += Product;
   }
@@ -66,7 +73,7 @@ void CostModel::sampleSymbols(const For &Root) {
                    E->Polynomial.stride(V) == Stride;
           });
     });
-    for (const Poly &Span : SlidesWithOuterLoop ? eliminate(L.Bounds, L.Counter) : Constraints())
+    for (const Poly &Span : SlidesWithOuterLoop ? L.spans() : Constraints())
       for (const Poly::Term &T : Span.terms())
         if (degree(T.Factors) && !N.Vars.usesCounter(Span))
           Sample.try_emplace(T.Factors[0],
@@ -89,10 +96,9 @@ double CostModel::enter(const For &L) {
   double Trips = Last - First + 1;
   if (Trips < 1)
     Trips = SmallSymbol / 2;
-  for (const Poly &Lower : L.Bounds)
-    for (const Poly &Upper : L.Bounds)
-      if (Poly Span = Lower + Upper; Span.isConstant() && Lower.uses(L.Counter))
-        Trips = std::min(Trips, double(Span.constant() + 1));
+  for (const Poly &Span : L.spans())
+    if (Span.isConstant())
+      Trips = std::min(Trips, double(Span.constant() + 1));
   Sample[L.Counter] = First + std::floor(Trips / 2 / L.Stride) * L.Stride;
   return Trips;
 }

@@ -17,6 +17,15 @@ unsigned For::height() const {
   return Below + 1;
 }
 
+std::vector<Poly> For::spans() const {
+  std::vector<Poly> Spans;
+  for (const Poly &Lower : Bounds)
+    for (const Poly &Upper : Bounds)
+      if (Lower.coefficient(Counter) == 1 && Upper.coefficient(Counter) == -1)
+        Spans.push_back(Lower + Upper);
+  return Spans;
+}
+
 const For *For::onlyChild() const { return Body.size() == 1 ? Body.front().loop() : nullptr; }
 
 VarSet For::definitions() const {

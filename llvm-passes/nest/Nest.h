@@ -66,6 +66,8 @@ struct For {
 
   /// The number of levels of loops, this one included.
   unsigned height() const;
+  /// Upper bounds on the counter's last value less its first.
+  std::vector<Poly> spans() const;
   /// The loop that is this one's whole body, if there is one.
   const For *onlyChild() const;
   /// The counters and temporaries that change while the loop runs.

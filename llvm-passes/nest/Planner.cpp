@@ -77,7 +77,7 @@ Plan Planner::planBody(For L, const Constraints &Outer, unsigned Allowed) {
 
 /// Leaves runs in which \p L never has \p Trips iterations to the original code.
 bool Planner::assumeLong(For &Marked, const For &L, const Constraints &Outer, unsigned Trips) {
-  for (const Poly &Span : eliminate(L.Bounds, L.Counter))
+  for (const Poly &Span : L.spans())
     for (const Poly &NegatedMost : N.Vars.lowerBounds(Outer, -Span)) {
       Poly Enough = -NegatedMost + 1 - Trips;
       if (!N.Vars.isPlausible(Enough))

@@ -34,6 +34,12 @@ double Space::magnitude(const Poly &P) const {
 
 bool Space::isSmallAffine(const Poly &P) const { return P.degree() <= 1 && magnitude(P) < 0x1p56; }
 
+void Space::limit(Var V, int64_t Magnitude) {
+  (*this)[V].Magnitude = double(Magnitude);
+  know(Poly::of(V) + Magnitude);
+  know(Magnitude - 1 - Poly::of(V));
+}
+
 void Space::expect(const Poly &Constraint) {
   if (!is_contained(Expected, Constraint) && isPlausible(Constraint))
     Expected.push_back(Constraint);

@@ -46,6 +46,8 @@ public:
 
   /// Records a constraint that always holds.
   void know(const Poly &Constraint) { Known.push_back(Constraint); }
+  /// Records that -Magnitude <= V < Magnitude.
+  void limit(Var V, int64_t Magnitude);
   /// Records a constraint that holds in the runs that are worth making faster.
   void expect(const Poly &Constraint);
   /// Whether a constraint on symbols can hold in such a run.

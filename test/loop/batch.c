@@ -24,15 +24,25 @@ unsigned digit_sums(unsigned n) {
   return s;
 }
 
+// CHECK-LABEL: @digits_in_any_base(
+// CHECK: fdiv <8 x double>
+unsigned digits_in_any_base(unsigned n, unsigned base) {
+  unsigned s = 0;
+  for (unsigned i = 0; i < n; i++)
+    for (unsigned x = i; x; x /= base)
+      s++;
+  return s;
+}
+
 // CHECK-LABEL: @near_misses(
 // CHECK-NOT: batch
-unsigned near_misses(unsigned *a, unsigned n, unsigned base) {
+unsigned near_misses(unsigned *a, unsigned n, unsigned long base) {
   unsigned s = 0;
   for (unsigned i = 0; i < n; i++)
     for (unsigned x = i + s; x; x /= 10)
       s += x % 10;
   for (unsigned i = 0; i < n; i++)
-    for (unsigned x = i; x; x /= base)
+    for (unsigned long x = i; x; x /= base)
       s++;
   for (unsigned i = 0; i < n; i++)
     for (unsigned x = i; x; x = a[x])

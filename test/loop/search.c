@@ -45,7 +45,43 @@ long unknown_extent(int *a, long n, int key) {
 // CHECK-NOT: load <
 long may_trap(long n) {
   long i = 0;
-  while (i < n && 100 / table[i] > 3)
+  while (i < n && n / table[i] > 3)
     i++;
   return i;
+}
+
+// CHECK-LABEL: @insertion(
+// CHECK: load <16 x i32>
+// CHECK: store <16 x i32>
+long insertion(int *a, long i, int key) {
+  for (; i > 0 && a[i] > key; i--)
+    a[i + 1] = a[i];
+  return i;
+}
+
+// CHECK-LABEL: @two_stores(
+// CHECK-NOT: load <
+long two_stores(int *a, int *b, long i, int key) {
+  for (; i > 0 && a[i] > key; i--)
+    a[i + 1] = b[i] = a[i];
+  return i;
+}
+
+// CHECK-LABEL: @trial_division(
+// CHECK: fdiv <8 x double>
+int trial_division(int n) {
+  for (int d = 2; d < n; d++)
+    if (n % d == 0)
+      return d;
+  return n;
+}
+
+// Doubles are too short for these.
+// CHECK-LABEL: @wide_division(
+// CHECK-NOT: fdiv
+long wide_division(long n) {
+  for (long d = 2; d < n; d++)
+    if (n % d == 0)
+      return d;
+  return n;
 }

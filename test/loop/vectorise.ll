@@ -7,16 +7,14 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK: store <4 x i32>
 define i32 @entered_by_computed_jump(ptr %target, ptr %a) {
 entry:
-  indirectbr ptr %target, [label %counting, label %between]
-between:
   indirectbr ptr %target, [label %counting, label %before]
 counting:
-  %sum = phi i32 [ 0, %entry ], [ 1, %between ], [ %more, %counting ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %counting ]
   %more = add i32 %sum, 3
   %enough = icmp ugt i32 %more, 100
   br i1 %enough, label %before, label %counting
 before:
-  %result = phi i32 [ 0, %between ], [ %more, %counting ]
+  %result = phi i32 [ 0, %entry ], [ %more, %counting ]
   br label %filling
 filling:
   %i = phi i64 [ 0, %before ], [ %next, %filling ]

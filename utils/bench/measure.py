@@ -58,14 +58,20 @@ class Race:
         # SysY's signed arithmetic wraps. Compilers of C are told so only if it matters.
         may_wrap = self.case.is_sysy and compiler.sysy_flags
         attempts: list[list[str]] = [[], ["-fwrapv"]] if may_wrap else [[]]
+        if may_wrap and self.expected is None:
+            self.try_flags(compiler, ["-fwrapv"])
+            self.result.seconds.clear()
         for flags in attempts:
-            try:
-                self.toolchain.make(compiler, self.case, self.scratch / compiler.name, flags)
-            except BuildError as error:
-                self.result.problems[compiler.name] = str(error)
+            if self.try_flags(compiler, flags):
                 return
-            if self.time(compiler.name):
-                return
+
+    def try_flags(self, compiler: Compiler, flags: list[str]) -> bool:
+        try:
+            self.toolchain.make(compiler, self.case, self.scratch / compiler.name, flags)
+        except BuildError as error:
+            self.result.problems[compiler.name] = str(error)
+            return False
+        return self.time(compiler.name)
 
     def time(self, name: str) -> bool:
         run = self.case.run(self.scratch / name)

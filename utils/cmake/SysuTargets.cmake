@@ -16,6 +16,8 @@ add_compile_options(-fPIC -fno-semantic-interposition -ffunction-sections -fdata
   -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
   $<$<BOOL:${SYSU_WERROR}>:-Werror>
   $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>
+  # GCC sees unset storage in LLVM's small containers and in std::variant.
+  $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>
   "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 add_link_options(LINKER:--gc-sections)
 if(SYSU_SANITIZE)

@@ -8,6 +8,9 @@ from functools import cache
 from tools import ROOT, Tools
 
 REMARKS = "remarks.yaml"
+# LLVM's vectorisers speak for the passes that run them.
+VECTORISERS = {"loop-vectorize": "sysu-vectorise", "slp-vectorizer": "sysu-slp"}
+OURS = "|".join(["sysu", *VECTORISERS])
 # LLVM's passes bring the input into the forms that a pass meets when it does not run first.
 PREPARATIONS = [
     "function(sroa)",
@@ -40,7 +43,7 @@ class Opt:
 
     def command(self, tools: Tools, source: str, target: str) -> list[str]:
         plugin = [f"-load-pass-plugin={tools.plugin}", f"-passes={self.passes}"]
-        remarks = [f"-pass-remarks-output={REMARKS}", "-pass-remarks-filter=sysu"]
+        remarks = [f"-pass-remarks-output={REMARKS}", f"-pass-remarks-filter={OURS}"]
         return tools.llvm("opt", *plugin, *remarks, source, "-o", target)
 
 
@@ -65,7 +68,8 @@ def without_remarks(command: list[str]) -> list[str]:
 
 
 def passes_that_fired(remarks: str) -> set[str]:
-    return set(re.findall(r"^--- !Passed\nPass: +(sysu\S+)", remarks, re.MULTILINE))
+    names = re.findall(r"^--- !Passed\nPass: +(\S+)", remarks, re.MULTILINE)
+    return {VECTORISERS.get(name, name) for name in names}
 
 
 def whole(rng: random.Random) -> Pipeline:

@@ -23,8 +23,7 @@ static std::string firstError(StringRef Messages) {
 /// Runs Clang, with its standard output, or else its standard error, going to \p Output.
 Error Grader::clang(std::vector<std::string> Arguments, const std::string &Output,
                     bool FromErrors) {
-  Arguments.insert(Arguments.begin(), SYSU_CLANG);
-  Arguments.emplace_back("-w");
+  Arguments.insert(Arguments.begin(), {SYSU_CLANG, "-w"});
   std::string Messages = FromErrors ? Output : "messages";
   if (runLimited(Arguments, {"", FromErrors ? "" : Files.fresh(Output), Files.fresh(Messages)},
                  ClangLimits)

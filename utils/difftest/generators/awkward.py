@@ -168,6 +168,19 @@ static int {p}order(const void *a, const void *b) {{
     )
 
 
+def lookup(rng: random.Random, p: str) -> tuple[str, str]:
+    """A switch between constants, with holes, behind a branch with a hint."""
+    labels = rng.sample(range(-3, 9), rng.randint(4, 9))
+    cases = " ".join(f"case {label}: return {rng.randint(-99, 999)};" for label in labels)
+    return (
+        f"""{linkage(rng)} int {p}f(int x) {{
+  if (__builtin_expect(x == 7, {rng.randint(0, 1)})) return 5;
+  switch (x) {{ {cases} default: return {rng.choice(["0", "x"])}; }}
+}}""",
+        f"for (int x = OPAQUE(-5); x < 12; x++) show({p}f(x));",
+    )
+
+
 def generate(rng: random.Random) -> str:
     shapes = [
         long_jumps,
@@ -177,5 +190,6 @@ def generate(rng: random.Random) -> str:
         vectors,
         calling_conventions,
         callbacks,
+        lookup,
     ]
     return program(rng, shapes, count=3, prelude=PRELUDE)

@@ -12,6 +12,11 @@ from ._writing import PRELUDE, maybe
 
 MARGIN = 4  # How far a subscript may be outside the loops' ranges.
 ARRAYS = "abc"
+# Sizes that are multiples and products, and no larger than they were.
+DERIVED_SIZES = [
+    "static volatile int part; part = m / 12; m = 12 * part; part = n / 16; n = 16 * part;\n",
+    "static volatile int side; side = m / 7; m = side; side = 7; m *= side;\n",
+]
 # A store through a pointer might change these, so that the kernel loads them again and again.
 GLOBAL_SIZES = """\
 size_m = m, size_p = p, printf("\\n");
@@ -298,7 +303,7 @@ enum {{ a_index, b_index, c_index }};
 __attribute__((noinline))
 T kernel({parameter}a, {parameter}b, {parameter}c, int n, int m, int p, int d, int ld) {{
 T total = 0;
-{maybe(rng, GLOBAL_SIZES, 0.25)}{kernel(writer)}
+{maybe(rng, rng.choice(DERIVED_SIZES), 0.25)}{maybe(rng, GLOBAL_SIZES, 0.25)}{kernel(writer)}
 return total;
 }}
 
