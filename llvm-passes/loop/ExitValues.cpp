@@ -117,7 +117,7 @@ static bool replaceExitValues(Loop &L, LoopContext &Ctx) {
         if (!L.isLoopInvariant(Result))
           Results.push_back(&Result);
   auto HasFormula = [&](Use *Result) {
-    return Ctx.SE.isSCEVable(Result->get()->getType()) &&
+    return Ctx.mayHaveFormula(*Result, L) &&
            (matchScaling(*Result, L) ||
             Ctx.SE.hasComputableLoopEvolution(Ctx.SE.getSCEV(*Result), &L));
   };
@@ -127,7 +127,7 @@ static bool replaceExitValues(Loop &L, LoopContext &Ctx) {
   for (Use *Result : Results) {
     auto *Phi = cast<PHINode>(Result->getUser());
     BasicBlock *Exiting = Phi->getIncomingBlock(*Result);
-    if (!Ctx.SE.isSCEVable(Phi->getType()) || L.isLoopInvariant(*Result))
+    if (L.isLoopInvariant(*Result) || !Ctx.mayHaveFormula(*Result, L))
       continue;
     if (Value *Formula =
             expandExitValue(*Result, Exiting, MayDie ? DeadLoopBudget : CheapBudget, L, Ctx)) {

@@ -98,6 +98,8 @@ static bool simplifyCounters(Loop &L, LoopContext &Ctx) {
   Value *LastTest = Backedge && L.getExitingBlock() ? Backedge->getCondition() : nullptr;
   SmallVector<WeakTrackingVH> Dead;
   for (Instruction *I : derivedValues(L, Ctx)) {
+    if (!I->isIntDivRem() && !Ctx.mayHaveFormula(I, L))
+      continue;
     Changed |= markNoWrap(*I, Ctx.SE);
     if (Value *Simpler = I == LastTest ? nullptr : simplifyUser(*I, Ctx.SE)) {
       Ctx.SE.forgetValue(I);

@@ -64,8 +64,23 @@ Value *LoopContext::expand(const SCEV *S, const Loop &L) const {
                                             L.getLoopPreheader()->getTerminator());
 }
 
+bool LoopContext::mayHaveFormula(Value *V, const Loop &L) const {
+  constexpr unsigned MaxVisited = 32;
+  SmallSetVector<Value *, MaxVisited> Inputs;
+  Inputs.insert(V);
+  for (unsigned Next = 0; Next < std::min<size_t>(Inputs.size(), MaxVisited); ++Next) {
+    if (L.isLoopInvariant(Inputs[Next]))
+      continue;
+    auto *I = cast<Instruction>(Inputs[Next]);
+    if (I->mayReadFromMemory())
+      return false;
+    Inputs.insert_range(I->operand_values());
+  }
+  return SE.isSCEVable(V->getType());
+}
+
 const SCEVAddRecExpr *LoopContext::getAffine(Value *V, const Loop &L) const {
-  if (!SE.isSCEVable(V->getType()))
+  if (!mayHaveFormula(V, L))
     return nullptr;
   auto *Recurrence = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(V));
   return Recurrence && Recurrence->getLoop() == &L && Recurrence->isAffine() ? Recurrence : nullptr;

@@ -32,6 +32,8 @@ struct LoopContext {
   bool canExpand(const llvm::SCEV *S, const llvm::Loop &L) const;
   llvm::Value *expand(const llvm::SCEV *S, const llvm::Loop &L) const;
 
+  /// A quick look, before scalar evolution's long one: false if \p V comes from what \p L reads.
+  bool mayHaveFormula(llvm::Value *V, const llvm::Loop &L) const;
   /// \p V as {Start,+,Step} in \p L, or null.
   const llvm::SCEVAddRecExpr *getAffine(llvm::Value *V, const llvm::Loop &L) const;
 

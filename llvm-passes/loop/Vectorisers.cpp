@@ -90,7 +90,14 @@ PreservedAnalyses runVectorise(Function &F, FunctionAnalysisManager &AM) {
 }
 
 PreservedAnalyses runStraightLine(Function &F, FunctionAnalysisManager &AM) {
-  if (none_of(F, hasLikeOperations))
+  // Beside a loop, a few instructions take no time worth saving.
+  constexpr unsigned LongBlock = 128;
+  auto &LI = AM.getResult<LoopAnalysis>(F);
+  auto IsWorthIt = [&](BasicBlock &BB) {
+    bool IsHot = LI[&BB] ? LI[&BB]->isInnermost() : LI.empty();
+    return (IsHot || BB.size() >= LongBlock) && hasLikeOperations(BB);
+  };
+  if (none_of(F, IsWorthIt))
     return PreservedAnalyses::all();
   for (BasicBlock &BB : F)
     if (BB.size() > MaxBlockLength) {
