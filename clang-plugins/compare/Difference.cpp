@@ -36,9 +36,12 @@ static SourceLocation locate(const Difference &D, SourceManager &Sources) {
   if (sys::fs::is_regular_file(D.File))
     if (auto Buffer = MemoryBuffer::getFile(D.File)) {
       StringRef Text = (*Buffer)->getBuffer(), Rest = Text;
-      for (unsigned Line = 1; Line < D.Line && !Rest.empty(); ++Line)
-        Rest = Rest.drop_until([](char C) { return C == '\n'; }).substr(1);
-      if (D.Column && D.Column - 1 <= Rest.split('\n').first.size() && !Rest.empty())
+      auto EndsLine = [](char C) { return C == '\n' || C == '\r'; };
+      for (unsigned Line = 1; Line < D.Line && !Rest.empty(); ++Line) {
+        Rest = Rest.drop_until(EndsLine);
+        Rest = Rest.substr(Rest.starts_with("\r\n") ? 2 : 1);
+      }
+      if (D.Column && D.Column - 1 <= Rest.take_until(EndsLine).size() && !Rest.empty())
         return Sources.location(Sources.addFile(std::move(*Buffer)),
                                 Text.size() - Rest.size() + D.Column - 1);
     }

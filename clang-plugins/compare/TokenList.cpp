@@ -22,10 +22,10 @@ TokenList compare::readTokenList(StringRef Dump) {
   TokenList Tokens;
   Dump.consume_front("\xEF\xBB\xBF");
   while (!(Dump = Dump.ltrim()).empty()) {
-    size_t End = Dump.find('\n');
+    size_t End = Dump.find_first_of("\r\n");
     // The spelling of a token with a line splice runs over several lines.
     if (Dump.take_front(End).contains("[UnClean='"))
-      End = Dump.find('\n', Dump.find("Loc=<"));
+      End = Dump.find_first_of("\r\n", Dump.find("Loc=<"));
     StringRef Record = Dump.take_front(End).rtrim();
     Dump = Dump.drop_front(Record.size());
 

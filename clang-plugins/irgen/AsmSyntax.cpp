@@ -1,6 +1,7 @@
 #include "irgen/AsmSyntax.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 namespace sysu::irgen {
 namespace {
@@ -139,6 +140,24 @@ std::optional<std::string> translateAsmText(const GCCAsmStmt &S, Arch Machine) {
     }
   }
   return Out;
+}
+
+static StringRef registerPattern(Arch Machine) {
+  switch (Machine) {
+  case Arch::X86_64:
+    return "[re]?([abcd]x|[sd]i|[sb]p)|[abcd][lh]|([sd]i|[sb]p)l|r[0-9]+[bwd]?|st(\\([0-7]\\))?|"
+           "[txyz]?mm[0-9]+|(k|cr|dr|bnd)[0-8]|flags|dirflag|fpsr|fpcr|argp|frame|redzone";
+  case Arch::AArch64:
+    return "([wxrsdqvzp]|pn)[0-9]+|w?sp|lr|fp|ffr|za|zt0|fpmr";
+  case Arch::RISCV64:
+    return "([xfv]|f?[ast])[0-9]+|zero|ra|[sgtf]p|vl|vtype|vxsat|vxrm|fflags|frm";
+  }
+  llvm_unreachable("unknown architecture");
+}
+
+bool isValidClobber(StringRef Name, Arch Machine) {
+  return Name == "memory" || Name == "cc" ||
+         llvm::Regex(("^[%#]?(" + registerPattern(Machine) + ")$").str()).match(Name);
 }
 
 std::string registerCode(StringRef Name, Arch Machine) {

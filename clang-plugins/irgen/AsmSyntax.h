@@ -26,6 +26,8 @@ struct AsmConstraint {
 /// `%k0` as `${0:k}`, and so on; nothing if an escape is wrong.
 std::optional<std::string> translateAsmText(const GCCAsmStmt &S, Arch Machine);
 
+bool isValidClobber(StringRef Name, Arch Machine);
+
 /// `{name}` for a register named in a clobber or an asm label.
 std::string registerCode(StringRef Name, Arch Machine);
 

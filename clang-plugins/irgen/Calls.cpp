@@ -69,6 +69,7 @@ Value *FunctionLowering::call(Value *Callee, const FunctionType &Ty, ArrayRef<Ty
   }
   const Signature &How = OfThisCall ? *OfThisCall : Unit.ABI->signature(Ty);
 
+  Unit.checkStackArguments(How, Loc);
   SmallVector<Value *, 8> Passed;
   if (How.Result.How == Passing::ByAddress) {
     bool IsInPlace = Into && isAggregate(Into->Ty) && !Into->Ty.isVolatile() &&

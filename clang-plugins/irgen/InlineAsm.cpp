@@ -159,8 +159,13 @@ bool FunctionLowering::addAsmOperands(AsmCall &Call, const GCCAsmStmt &S) {
       Call.addObject("*" + Output.Constraint.Memory, Target.At, Types.inMemory(Target.Ty));
   }
   Call.Constraints.append(S.Labels.size(), "!i");
-  for (StringRef Clobber : S.Clobbers)
+  for (StringRef Clobber : S.Clobbers) {
+    if (!isValidClobber(Clobber, Graph.Machine.arch())) {
+      Unit.Diags.report(S.Range.Begin, diag::err_irgen_asm_register) << Clobber;
+      return false;
+    }
     Call.Constraints.push_back("~" + registerCode(Clobber, Graph.Machine.arch()));
+  }
   // GCC takes every x86 statement to change the flags.
   if (Graph.Machine.arch() == Arch::X86_64)
     Call.Constraints.push_back("~{dirflag},~{fpsr},~{flags}");

@@ -56,6 +56,8 @@ public:
 
   /// The type that a function is defined with: `f() {}` takes no arguments, unlike `f();`.
   const FunctionType &typeOfDefinition(const FunctionDecl &Function);
+  /// Refuses an argument that is too large for LLVM to copy.
+  void checkStackArguments(const Signature &Sig, SourceLocation Loc);
 
 private:
   /// What the linker knows by one name. Through asm labels, several entities may share it.

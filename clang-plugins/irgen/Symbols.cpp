@@ -129,6 +129,12 @@ llvm::GlobalVariable *ModuleLowering::declareVariable(const VarDecl &Variable,
   return Global;
 }
 
+void ModuleLowering::checkStackArguments(const Signature &Sig, SourceLocation Loc) {
+  for (const Passing &Argument : Sig.Arguments)
+    if (Argument.How == Passing::OnStack && !llvm::isUInt<32>(Graph.sizeOf(Argument.Ty)))
+      Diags.report(Loc, diag::err_irgen_unsupported) << "passing 4 GiB or more by value";
+}
+
 GlobalValue *ModuleLowering::declare(StringRef Name, const ValueDecl &D, Align &Alignment) {
   const auto *Function = dyn_cast<FunctionDecl>(&D);
   const Signature *Sig = Function ? &ABI->signature(typeOfDefinition(*Function)) : nullptr;
@@ -139,6 +145,7 @@ GlobalValue *ModuleLowering::declare(StringRef Name, const ValueDecl &D, Align &
     return Alias;
   }
   if (Function) {
+    checkStackArguments(*Sig, D.Loc);
     auto *F = llvm::Function::Create(Sig->Ty, GlobalValue::ExternalLinkage, Name, M);
     addDeclarationAttributes(*F, *Function, *Sig);
     return F;

@@ -78,9 +78,9 @@ unsigned Conflict::sharedDepth() const {
 }
 
 Poly Conflict::atSink(const Poly &P) const {
-  return P.substitute([&](Var V) {
+  return P.rename([&](Var V) {
     bool IsOwn = any_of(Sink.Loops, [V](const For *L) { return L->Counter == V; });
-    return Poly::of(IsOwn ? V | Renamed : V);
+    return IsOwn ? V | Renamed : V;
   });
 }
 

@@ -43,8 +43,12 @@ void Poly::add(const Term &New) {
   Valid &= isModest(New.Coefficient);
   if (!Valid || !New.Coefficient)
     return;
+  if (Terms.empty() || Terms.back().Factors < New.Factors) {
+    Terms.push_back(New);
+    return;
+  }
   auto *Slot = partition_point(Terms, [&](const Term &T) { return T.Factors < New.Factors; });
-  if (Slot == Terms.end() || Slot->Factors != New.Factors) {
+  if (Slot->Factors != New.Factors) {
     Terms.insert(Slot, New);
     return;
   }
@@ -89,21 +93,29 @@ Poly Poly::stride(Var V) const {
   return Stride;
 }
 
-Poly Poly::substitute(function_ref<Poly(Var)> Replacement) const {
+Poly Poly::rename(function_ref<Var(Var)> NewName) const {
   Poly Sum;
   Sum.Valid = Valid;
-  for (const Term &T : Terms) {
-    Poly Product = T.Coefficient;
-    for (Var V : T.Factors)
-      if (V)
-        Product = Product * Replacement(V);
-    Sum = std::move(Sum) + Product;
+  for (Term T : Terms) {
+    for (Var &V : T.Factors)
+      V = V ? NewName(V) : V;
+    if (T.Factors[1])
+      sort(T.Factors, std::greater<>());
+    Sum.add(T);
   }
   return Sum;
 }
 
 Poly Poly::substitute(Var V, const Poly &Replacement) const {
-  return uses(V) ? substitute([&](Var Used) { return Used == V ? Replacement : of(Used); }) : *this;
+  Poly Sum;
+  Sum.Valid = Valid;
+  for (const Term &T : Terms) {
+    if (std::optional<Monomial> Rest = divideMonomial(T.Factors, {V}))
+      Sum = std::move(Sum) + Poly({*Rest, T.Coefficient}).substitute(V, Replacement) * Replacement;
+    else
+      Sum.add(T);
+  }
+  return Sum;
 }
 
 std::pair<Poly, Poly> Poly::divide(const Poly &Divisor) const {
@@ -128,6 +140,13 @@ Poly operator+(Poly Left, const Poly &Right) {
   Left.Valid &= Right.Valid;
   for (const Poly::Term &T : Right.Terms)
     Left.add(T);
+  return Left;
+}
+
+Poly operator-(Poly Left, const Poly &Right) {
+  Left.Valid &= Right.Valid;
+  for (const Poly::Term &T : Right.Terms)
+    Left.add({T.Factors, -T.Coefficient});
   return Left;
 }
 

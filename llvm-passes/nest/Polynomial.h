@@ -47,7 +47,7 @@ public:
   Poly stride(Var V) const;
   /// The coefficient of the term that is \p V alone.
   int64_t coefficient(Var V) const;
-  Poly substitute(llvm::function_ref<Poly(Var)> Replacement) const;
+  Poly rename(llvm::function_ref<Var(Var)> NewName) const;
   Poly substitute(Var V, const Poly &Replacement) const;
 
   /// Splits this into Quotient * Divisor + Remainder, with a small remainder.
@@ -57,8 +57,8 @@ public:
 
   friend Poly operator+(Poly Left, const Poly &Right);
   friend Poly operator*(const Poly &Left, const Poly &Right);
-  friend Poly operator-(const Poly &Left, const Poly &Right) { return Left + -Right; }
-  Poly operator-() const { return *this * -1; }
+  friend Poly operator-(Poly Left, const Poly &Right);
+  Poly operator-() const { return Poly() - *this; }
   bool operator==(const Poly &) const = default;
   bool operator<(const Poly &Other) const { return Terms < Other.Terms; }
 
@@ -71,6 +71,7 @@ private:
 };
 
 Poly operator+(Poly Left, const Poly &Right);
+Poly operator-(Poly Left, const Poly &Right);
 Poly operator*(const Poly &Left, const Poly &Right);
 
 } // namespace sysu::nest

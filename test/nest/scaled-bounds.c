@@ -3,9 +3,10 @@
 // RUN: %ir %s | %sysu-opt -passes='%canonical,sysu-nest' %remarks | FileCheck %s
 // RUN: %ir %s | %sysu-opt -passes='%canonical,sysu-nest' -S | FileCheck %s --check-prefix=CHECKED
 
-// The new nest runs from scale = 1 on: no test asks for more.
+// It is the size that must be large enough to gain, and not the scale.
 // CHECKED-LABEL: @scaled(
-// CHECKED-NOT: add i64 %{{.*}}, -{{([2-9]|[1-9][0-9])(,|$)}}
+// CHECKED: [[SIZE:%[0-9]+]] = mul i64 %{{.*}}, 1000
+// CHECKED-NEXT: add i64 [[SIZE]], -16
 // CHECKED: nest.start:
 void scaled(int scale, double *restrict cells, double *restrict sums) {
   int n = 1000 * scale;

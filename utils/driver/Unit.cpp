@@ -14,9 +14,9 @@ namespace {
 bool isSysY(InputKind Kind, StringRef Text) {
   switch (Kind) {
   case InputKind::Preprocessed:
-    return Text.split('\n').first.contains(".sy\"");
+    return Text.take_front(Text.find_first_of("\r\n")).contains(".sy\"");
   case InputKind::Tokens:
-    return Text.rtrim().rsplit('\n').second.contains(".sy:");
+    return Text.rsplit("Loc=<").second.contains(".sy:");
   case InputKind::JsonTree:
     return Text.split("\"file\"").second.split(',').first.ends_with(".sy\"");
   default:

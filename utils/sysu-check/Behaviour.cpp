@@ -1,4 +1,5 @@
 #include "Behaviour.h"
+#include "Limited.h"
 #include "driver/Process.h"
 
 #include "llvm/Support/Path.h"
@@ -9,7 +10,7 @@ using namespace sysu;
 using namespace sysu::check;
 
 /// A program that prints without end is stopped here, long before the disk is full.
-static constexpr StringLiteral LimitOutputAndRun = "ulimit -f 524288; exec \"$0\"";
+constexpr unsigned MaxOutputMebibytes = 256;
 
 static Error runCompiler(ArrayRef<std::string> Command, const Scratch &Files) {
   std::string Messages = Files.fresh("messages"), Reason;
@@ -50,12 +51,10 @@ Expected<Behaviour> ProgramRunner::run(StringRef Module) const {
   if (Error E = runCompiler(Command, Files))
     return E;
 
-  std::string Output = Files.fresh("output"), Reason;
-  int Code = sys::ExecuteAndWait("/bin/sh", {"sh", "-c", LimitOutputAndRun, Program}, std::nullopt,
-                                 {Input, Output, ""}, Seconds, 0, &Reason);
-  if (Code >= 0)
-    return Behaviour{"exits with " + std::to_string(Code), Files.read("output"), true};
-  return Behaviour{"does not finish (" + StringRef(Reason).trim().str() + ")"};
+  Ending End =
+      runLimited(Program, {Input, Files.fresh("output"), ""}, {Seconds, MaxOutputMebibytes});
+  return End.Code ? Behaviour{End.Description, Files.read("output"), true}
+                  : Behaviour{End.Description};
 }
 
 std::string Behaviour::differenceFrom(const Behaviour &Expected) const {

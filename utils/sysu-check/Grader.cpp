@@ -23,7 +23,8 @@ static std::string firstError(StringRef Messages) {
 /// Runs Clang, with its standard output, or else its standard error, going to \p Output.
 Error Grader::clang(std::vector<std::string> Arguments, const std::string &Output,
                     bool FromErrors) {
-  Arguments.insert(Arguments.begin(), {SYSU_CLANG, "-w"});
+  Arguments.insert(Arguments.begin(), 1, SYSU_CLANG);
+  Arguments.emplace_back("-w");
   std::string Messages = FromErrors ? Output : "messages";
   if (runLimited(Arguments, {"", FromErrors ? "" : Files.fresh(Output), Files.fresh(Messages)},
                  ClangLimits)
@@ -138,8 +139,8 @@ Grader::Run Grader::run(StringRef Program) {
 /// A `.out` file cannot show blanks at the end, or how lines end.
 static std::string normalised(StringRef Text) {
   Text.consume_front("\xEF\xBB\xBF");
-  std::string Result = Text.trim().str();
-  erase(Result, '\r');
+  std::string Result = join(split(Text.trim(), "\r\n"), "\n");
+  replace(Result, '\r', '\n');
   return Result;
 }
 
