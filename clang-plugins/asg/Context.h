@@ -77,7 +77,7 @@ public:
 
   // Types (Types.cpp).
 
-  QualType builtin(BuiltinKind Kind) const { return Builtins[static_cast<unsigned>(Kind)]; }
+  QualType builtin(BuiltinKind Kind) const { return Builtins[std::to_underlying(Kind)]; }
   QualType voidType() const { return builtin(BuiltinKind::Void); }
   QualType intType() const { return builtin(BuiltinKind::Int); }
   QualType charType() const { return builtin(BuiltinKind::Char); }

@@ -10,7 +10,7 @@ using namespace sysu;
 using namespace sysu::asg;
 
 template <typename Make> QualType Context::unique(TypeKind Kind, TypeKey Key, Make &&MakeType) {
-  auto &Table = Uniqued[static_cast<unsigned>(Kind)];
+  auto &Table = Uniqued[std::to_underlying(Kind)];
   if (const Type *Known = Table.lookup(Key))
     return Known;
   // Making a type makes its canonical form too, so no place in the table can be held meanwhile.

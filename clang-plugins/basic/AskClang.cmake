@@ -3,7 +3,7 @@
 #
 #   cmake -DCLANG=clang-22 -DOUTPUT=TargetFacts.inc -P AskClang.cmake
 
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 set(options -std=c89 -std=gnu89 -std=c99 -std=gnu99 -std=c11 -std=gnu11 -std=c17
   -O2 -Os -fPIC -fno-pic -ffast-math -fsigned-char -funsigned-char)

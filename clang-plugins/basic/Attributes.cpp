@@ -11,7 +11,7 @@ const AttrInfo &sysu::infoOf(AttrKind Kind) {
   {#CLASS "Attr", SPELLING, ARGUMENTS, SUBJECTS},
 #include "basic/Attributes.def"
   };
-  return Table[static_cast<unsigned>(Kind)];
+  return Table[std::to_underlying(Kind)];
 }
 
 StringRef sysu::plainAttributeName(StringRef Name) {

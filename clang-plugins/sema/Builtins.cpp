@@ -25,7 +25,7 @@ static QualType readType(Context &Ctx, StringRef Text) {
     return Ctx.vaListType()->isArray() ? Ctx.arrayDecayed(Ctx.vaListType()) : Ctx.vaListType();
   auto Kind = BuiltinKind::Void;
   while (nameOf(Kind) != Text)
-    Kind = static_cast<BuiltinKind>(static_cast<unsigned>(Kind) + 1);
+    Kind = static_cast<BuiltinKind>(std::to_underlying(Kind) + 1);
   return Ctx.builtin(Kind);
 }
 

@@ -233,13 +233,13 @@ double CostModel::cacheCycles(ArrayRef<const Expr *> Places, const For &L, doubl
 /// The longest chain of operations from the temporary \p From to \p To.
 double CostModel::latency(const Expr *From, const Expr *To) const {
   DenseMap<const Expr *, double> Known{{From, 0}};
-  std::function<double(const Expr *)> Reach = [&](const Expr *E) {
+  auto Reach = [&](this const auto &Self, const Expr *E) -> double {
     if (auto Found = Known.find(E); Found != Known.end())
       return Found->second;
     double Longest = 0;
     for (const Expr *Operand : E->Operands)
       if (Operand->uses(From->Uses))
-        Longest = std::max(Longest, Reach(Operand));
+        Longest = std::max(Longest, Self(Operand));
     double Own =
         E->mayTrap() ? DivisionLatency : targetCost(TTI, E, 1, TargetTransformInfo::TCK_Latency, 1);
     return Known[E] = Longest + Own;

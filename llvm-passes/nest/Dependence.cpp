@@ -12,7 +12,7 @@ constexpr Var Renamed = Var(1) << 31;
 std::vector<Site> sitesOf(const For &Root) {
   std::vector<Site> Sites;
   Site Here{nullptr, {}, 0, 0, 0};
-  std::function<void(const For &)> Visit = [&](const For &L) {
+  auto Visit = [&](this const auto &Self, const For &L) -> void {
     Here.Loops.push_back(&L);
     ++Here.Run;
     for (const Statement &S : L.Body) {
@@ -20,14 +20,14 @@ std::vector<Site> sitesOf(const For &Root) {
         Sites.push_back(Here);
         ++Here.Position;
       } else {
-        Visit(*S.loop());
+        Self(*S.loop());
       }
       Here.Child += &L == &Root;
     }
     Here.Loops.pop_back();
     ++Here.Run;
     for (const For &Rest : L.Remainder)
-      Visit(Rest);
+      Self(Rest);
   };
   Visit(Root);
   return Sites;

@@ -68,11 +68,11 @@ Value *LoopEmitter::carried(const Carried &C, const Expr *E) {
 void LoopEmitter::hoistInvariants(const For &L) {
   VarSet Changing = L.definitions();
   SmallPtrSet<const Expr *, 32> Seen;
-  std::function<void(const Expr *)> Visit = [&](const Expr *E) {
+  auto Visit = [&](this const auto &Self, const Expr *E) -> void {
     if (E->Form != Expr::Place && !E->uses(Changing))
       Exprs.value(E);
     else if (Seen.insert(E).second)
-      for_each(E->Operands, Visit);
+      for_each(E->Operands, Self);
   };
   forEachOwnExpr(L, Visit);
 }

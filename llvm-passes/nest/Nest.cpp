@@ -100,11 +100,11 @@ void forEachOwnExpr(const For &L, function_ref<void(const Expr *)> Visit) {
 
 void forEachExpr(const For &Root, function_ref<void(const Expr *)> Visit) {
   SmallPtrSet<const Expr *, 32> Seen;
-  std::function<void(const Expr *)> Descend = [&](const Expr *E) {
+  auto Descend = [&](this const auto &Self, const Expr *E) -> void {
     if (!Seen.insert(E).second)
       return;
     for (const Expr *Operand : E->Operands)
-      Descend(Operand);
+      Self(Operand);
     Visit(E);
   };
   forEachLoop(Root, [&](const For &L) { forEachOwnExpr(L, Descend); });

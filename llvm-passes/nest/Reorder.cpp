@@ -152,12 +152,12 @@ static void renameCounter(Nest &N, For &Root, Var New) {
   Var Old = std::exchange(Root.Counter, New);
   Rewriter Rename(N.Exprs, Old, Poly::of(New));
   rewrite(Root, Rename);
-  std::function<void(For &)> RenameInBounds = [&](For &L) {
+  auto RenameInBounds = [&](this const auto &Self, For &L) -> void {
     for (Poly &P : L.Bounds)
       P = P.substitute(Old, Poly::of(New));
     for (Statement &S : L.Body)
       if (S.loop())
-        RenameInBounds(*S.loop());
+        Self(*S.loop());
   };
   RenameInBounds(Root);
 }

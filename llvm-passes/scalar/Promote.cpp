@@ -13,12 +13,13 @@
 #include "Remarks.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
-#include "llvm/Analysis/IteratedDominanceFrontier.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
+
+#include <queue>
 
 using namespace llvm;
 using namespace sysu;
@@ -84,6 +85,37 @@ static void propagateLiveness(BlockSet &LiveIn, const BlockSet &Writers) {
         Work.push_back(Pred);
 }
 
+/// The blocks of \p LiveIn in the iterated dominance frontier of \p Writers, after Sreedhar and
+/// Gao: an edge out of a writer's subtree, to a block no deeper than the writer, reaches its
+/// frontier. Deeper writers go first, so no subtree is walked twice. (LLVM 22's
+/// ForwardIDFCalculator does not compile with GCC 16's standard library.)
+static SmallVector<BasicBlock *> findJoins(const BlockSet &Writers, const BlockSet &LiveIn,
+                                           const DominatorTree &DT) {
+  auto IsShallower = [](const DomTreeNode *A, const DomTreeNode *B) {
+    return std::pair(A->getLevel(), A->getDFSNumIn()) < std::pair(B->getLevel(), B->getDFSNumIn());
+  };
+  std::priority_queue<DomTreeNode *, SmallVector<DomTreeNode *>, decltype(IsShallower)> Roots;
+  for (BasicBlock *BB : Writers)
+    if (DT[BB])
+      Roots.push(DT[BB]);
+  SmallSetVector<BasicBlock *, 8> Joins;
+  SmallPtrSet<DomTreeNode *, 32> Walked;
+  while (!Roots.empty()) {
+    SmallVector<DomTreeNode *> Work{Roots.top()};
+    unsigned Level = Roots.top()->getLevel();
+    for (Roots.pop(); !Work.empty();) {
+      DomTreeNode *Node = Work.pop_back_val();
+      if (!Walked.insert(Node).second)
+        continue;
+      append_range(Work, Node->children());
+      for (BasicBlock *Next : successors(Node->getBlock()))
+        if (DT[Next]->getLevel() <= Level && LiveIn.contains(Next) && Joins.insert(Next))
+          Roots.push(DT[Next]);
+    }
+  }
+  return Joins.takeVector();
+}
+
 Promoter::Promoter(ArrayRef<AllocaInst *> Slots, DominatorTree &DT)
     : DT(DT), Debug(*Slots.front()->getModule(), /*AllowUnresolved=*/false) {
   Variables.reserve(Slots.size());
@@ -128,12 +160,7 @@ void Promoter::placePhis(Variable &Var) {
     return;
 
   propagateLiveness(LiveIn, Writers);
-  ForwardIDFCalculator Frontier(DT);
-  Frontier.setDefiningBlocks(Writers);
-  Frontier.setLiveInBlocks(LiveIn);
-  SmallVector<BasicBlock *> Joins;
-  Frontier.calculate(Joins);
-  for (BasicBlock *Join : Joins) {
+  for (BasicBlock *Join : findJoins(Writers, LiveIn, DT)) {
     Phis.push_back(PHINode::Create(Var.Slot->getAllocatedType(), 2, Var.Slot->getName()));
     PhisOf[Join].emplace_back(Phis.back(), &Var);
   }

@@ -4,7 +4,7 @@
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
 
 set(sources Input Output Posix Timers)
-set(flags -std=c17 -O2 -fPIC -fno-builtin -nostdlibinc "-I${CMAKE_CURRENT_SOURCE_DIR}/include"
+set(flags -std=c23 -O2 -fPIC -fno-builtin -nostdlibinc "-I${CMAKE_CURRENT_SOURCE_DIR}/include"
   -Wall -Wextra $<$<BOOL:${SYSU_WERROR}>:-Werror>)
 
 # A linker takes an archive's member whole, and the other functions in it would then hide those of

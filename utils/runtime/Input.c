@@ -5,9 +5,9 @@
 
 REPORT_AT_EXIT;
 
-static int readCharacter(void) { return getchar_unlocked(); }
+static int readCharacter() { return getchar_unlocked(); }
 
-static int readInt(void) {
+static int readInt() {
   int C = readCharacter();
   while (C == ' ' || (C >= '\t' && C <= '\r'))
     C = readCharacter();
@@ -21,7 +21,7 @@ static int readInt(void) {
   return (int)(Negative ? 0 - Magnitude : Magnitude);
 }
 
-static float readFloat(void) {
+static float readFloat() {
   float Value;
   return scanf("%a", &Value) == 1 ? Value : 0;
 }

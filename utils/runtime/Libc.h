@@ -9,8 +9,8 @@
 typedef struct _IO_FILE FILE;
 extern FILE *stdin, *stderr;
 
-int getchar(void);
-int getchar_unlocked(void);
+int getchar();
+int getchar_unlocked();
 int ungetc(int, FILE *);
 int scanf(const char *, ...) __asm__("__isoc99_scanf");
 int putchar(int);
@@ -23,7 +23,7 @@ int fflush(FILE *);
 
 int atoi(const char *);
 void *realloc(void *, size_t);
-_Noreturn void exit(int);
+[[noreturn]] void exit(int);
 size_t strlen(const char *);
 int strcmp(const char *, const char *);
 
@@ -39,6 +39,6 @@ int close(int);
 long read(int, void *, size_t);
 long write(int, const void *, size_t);
 long lseek(int, long, int);
-int fork(void);
-int getpid(void);
-int getppid(void);
+int fork();
+int getpid();
+int getppid();

@@ -11,7 +11,7 @@
 
 REPORT_AT_EXIT;
 
-REPLACEABLE int sysu_getchar(void) { return getchar(); }
+REPLACEABLE int sysu_getchar() { return getchar(); }
 REPLACEABLE int sysu_putchar(int C) { return putchar(C); }
 REPLACEABLE int sysu_puts(const char *Text) { return puts(Text); }
 
@@ -22,9 +22,9 @@ REPLACEABLE long long sysu_strlen(const char *Text) { return (long long)strlen(T
 REPLACEABLE int sysu_strcmp(const char *Left, const char *Right) { return strcmp(Left, Right); }
 
 REPLACEABLE int sysu_close(int Descriptor) { return close(Descriptor); }
-REPLACEABLE int sysu_fork(void) { return fork(); }
-REPLACEABLE int sysu_getpid(void) { return getpid(); }
-REPLACEABLE int sysu_getppid(void) { return getppid(); }
+REPLACEABLE int sysu_fork() { return fork(); }
+REPLACEABLE int sysu_getpid() { return getpid(); }
+REPLACEABLE int sysu_getppid() { return getppid(); }
 
 REPLACEABLE long long sysu_read(int Descriptor, void *Buffer, long long Size) {
   return read(Descriptor, Buffer, (size_t)Size);

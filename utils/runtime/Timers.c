@@ -18,7 +18,7 @@ static long long Total;
 static int Running, StartLine;
 static long long StartTime;
 
-static long long now(void) {
+static long long now() {
   struct timespec Time;
   clock_gettime(CLOCK_MONOTONIC, &Time);
   return Time.tv_sec * 1000000LL + Time.tv_nsec / 1000;
@@ -54,8 +54,8 @@ REPLACEABLE void _sysy_starttime(int Line) { start(Line); }
 REPLACEABLE void _sysy_stoptime(int Line) { stop(Line); }
 
 // Called by their plain names, the timers are told no line.
-REPLACEABLE void starttime(void) { start(0); }
-REPLACEABLE void stoptime(void) { stop(0); }
+REPLACEABLE void starttime() { start(0); }
+REPLACEABLE void stoptime() { stop(0); }
 
 static void printDuration(long long Microseconds) {
   long long Seconds = Microseconds / 1000000;
@@ -63,9 +63,9 @@ static void printDuration(long long Microseconds) {
           Microseconds % 1000000);
 }
 
-__attribute__((destructor)) void _sysy_report(void) {
+[[gnu::destructor]] void _sysy_report() {
   // Where both streams go to one place, the report comes after the program's output.
-  fflush(NULL);
+  fflush(nullptr);
   for (size_t I = 0; I < RegionCount; ++I) {
     fprintf(stderr, "Timer@%04d-%04d: ", Regions[I].FirstLine, Regions[I].LastLine);
     printDuration(Regions[I].Microseconds);
