@@ -49,6 +49,8 @@ bool Parser::missing(tok::Kind Kind, const char *Where) {
       << FixIt::insert(Loc, tok::spelling(Kind));
   // A semicolon forgotten at the end of a line leaves no doubt about where we are.
   IsLost = Kind != tok::semi || !(Tok.has(Token::StartOfLine) || Tok.is(tok::r_brace));
+  // But a second one in the same place means that nothing was read since the first.
+  IsLost |= std::exchange(LastMissing, Tok.Loc) == Tok.Loc;
   return false;
 }
 

@@ -186,6 +186,8 @@ private:
   Context &Ctx;
   Token Tok, Ahead;
   bool HasAhead = false, IsLost = false;
+  /// The token before which another was last found missing.
+  SourceLocation LastMissing;
   SourceLocation Previous;
 
   unsigned Nesting = 0;

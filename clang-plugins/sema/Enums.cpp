@@ -45,7 +45,7 @@ void Sema::declareEnumerator(Identifier &Name, SourceLocation Loc, Expr *Init,
   if (!fits(Ctx, *Value, T) || Ctx.widthOf(T) > 64)
     report(Loc, diag::err_enumerator_too_large) << &Name;
 
-  Init = Init && isa<ConstantExpr>(Init) ? convertScalar(Init, T) : nullptr;
+  Init = llvm::isa_and_nonnull<ConstantExpr>(Init) ? convertScalar(Init, T) : nullptr;
   auto *Constant = Ctx.decl<EnumConstantDecl>({Loc, Init ? Init->Range.End : Loc}, Loc, &Name,
                                               Init && !Enum.HasFixedType ? Init->Ty : T, Init,
                                               Value->extOrTrunc(64).getSExtValue());
