@@ -1,2 +1,4 @@
 target_sources(sysuPasses PRIVATE
+  Calls.cpp
+  PointerUses.cpp
 )

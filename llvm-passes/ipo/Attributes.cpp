@@ -7,8 +7,8 @@
 // the calls between its members, and holds if nothing else breaks it: by induction on the depth
 // of the calls. Termination is the exception, since it is what that induction rests on.
 
-#include "Calls.h"
-#include "PointerUses.h"
+#include "analysis/Calls.h"
+#include "analysis/PointerUses.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"

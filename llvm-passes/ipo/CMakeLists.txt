@@ -1,6 +1,5 @@
 target_sources(sysuPasses PRIVATE
   Attributes.cpp
-  Calls.cpp
   Changes.cpp
   Countdown.cpp
   DeadArguments.cpp
@@ -15,7 +14,6 @@ target_sources(sysuPasses PRIVATE
   Inliner.cpp
   MemoTable.cpp
   Memoise.cpp
-  PointerUses.cpp
   PrefetchChains.cpp
   RecursionHeight.cpp
   RecursionToLoop.cpp

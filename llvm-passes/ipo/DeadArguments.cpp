@@ -5,8 +5,8 @@
 //
 // A value that only travels round the function's own recursion is not read.
 
-#include "Calls.h"
 #include "Changes.h"
+#include "analysis/Calls.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/BinaryFormat/Dwarf.h"

@@ -7,8 +7,8 @@
 // n = 0, 1, 2h and 2h + 1, assuming the claim for smaller counts. The proof needs 0 <= a < M and
 // n >= 0, which are tested at run time; the old code stays for the other inputs.
 
-#include "Calls.h"
 #include "Residues.h"
+#include "analysis/Calls.h"
 #include "loop/LoopFacts.h"
 
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"

@@ -5,9 +5,9 @@
 // Every instruction on the way must fold to a well-defined constant, so the run stops at the first
 // effect, unknown load or undefined operation. Reaching the return proves that the call ends.
 
-#include "Calls.h"
 #include "Changes.h"
 #include "Paths.h"
+#include "analysis/Calls.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"

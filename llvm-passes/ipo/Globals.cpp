@@ -4,9 +4,9 @@
 //   never read        loses its stores
 //   used only in a function that runs once      becomes a stack slot of that function
 
-#include "Calls.h"
 #include "Changes.h"
-#include "PointerUses.h"
+#include "analysis/Calls.h"
+#include "analysis/PointerUses.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -3,8 +3,8 @@
 // Most calls in a tree of calls are leaves, which save registers, test and return. With a level or
 // two of the body inlined, the leaves are tests in their callers.
 
-#include "Calls.h"
 #include "Changes.h"
+#include "analysis/Calls.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"

@@ -6,8 +6,8 @@
 // size is judged. The calls that a body brings along are judged again in their new context; each
 // remembers the chain of callees that it came through, so that recursion is never unrolled.
 
-#include "Calls.h"
 #include "InlineCost.h"
+#include "analysis/Calls.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"

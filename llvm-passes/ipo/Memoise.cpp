@@ -12,10 +12,10 @@
 // their own table. A call is skipped only if the same call has returned before, so a recursion
 // that does not end still does not.
 
-#include "Calls.h"
 #include "Changes.h"
 #include "MemoTable.h"
 #include "RecursionHeight.h"
+#include "analysis/Calls.h"
 
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/CaptureTracking.h"

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "Calls.h"
+#include "analysis/Calls.h"
 
 #include "llvm/IR/IRBuilder.h"
 

@@ -6,8 +6,8 @@
 // The stack is a small array in the frame. When it is full the function does call itself, so any
 // depth works, at one call for many levels.
 
-#include "Calls.h"
 #include "Changes.h"
+#include "analysis/Calls.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/MapVector.h"

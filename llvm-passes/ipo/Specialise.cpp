@@ -7,8 +7,8 @@
 // by; or it is `noalias`, because the caller passes an array that nothing else can point into.
 // Calls that know the same share a copy, which is how a recursive copy comes to call itself.
 
-#include "Calls.h"
 #include "Changes.h"
+#include "analysis/Calls.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/CaptureTracking.h"

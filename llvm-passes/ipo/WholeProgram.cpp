@@ -6,8 +6,8 @@
 // outside code no way into the module, then no declared function can call back into it or run it
 // on another thread. Saying so lets alias analysis keep a global's value across a call to print.
 
-#include "Calls.h"
 #include "Changes.h"
+#include "analysis/Calls.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InlineAsm.h"

@@ -9,7 +9,7 @@
 #include "Library.h"
 #include "Preserved.h"
 #include "Remarks.h"
-#include "ipo/PointerUses.h"
+#include "analysis/PointerUses.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/Loads.h"

@@ -9,7 +9,7 @@
 
 #include "Preserved.h"
 #include "Remarks.h"
-#include "ipo/Calls.h"
+#include "analysis/Calls.h"
 #include "scalar/Blocks.h"
 #include "scalar/ConstantSolver.h"
 #include "scalar/RangeRules.h"

@@ -9,8 +9,8 @@
 
 #include "Preserved.h"
 #include "Remarks.h"
-#include "ipo/Calls.h"
-#include "ipo/PointerUses.h"
+#include "analysis/Calls.h"
+#include "analysis/PointerUses.h"
 #include "scalar/Blocks.h"
 
 #include "llvm/Analysis/ValueTracking.h"

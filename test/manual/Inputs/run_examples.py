@@ -19,8 +19,8 @@ def matches(expected, printed):
 
 
 examples, page = sys.argv[1:]
-sessions = "".join(re.findall(r"^```console\n(.*?)^```", Path(page).read_text(), re.M | re.S))
-steps = [step.split("\n", 1) for step in re.split(r"^\$ ", sessions, flags=re.M)[1:]]
+consoles = "".join(re.findall(r"^```console\n(.*?)^```", Path(page).read_text(), re.M | re.S))
+steps = [step.split("\n", 1) for step in re.split(r"^\$ ", consoles, flags=re.M)[1:]]
 failed = not steps
 with tempfile.TemporaryDirectory() as folder:
     shutil.copytree(examples, folder, dirs_exist_ok=True)

@@ -1,4 +1,4 @@
-#include "PointerUses.h"
+#include "analysis/PointerUses.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/GlobalVariable.h"

@@ -1,4 +1,4 @@
-#include "Calls.h"
+#include "analysis/Calls.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
