@@ -16,7 +16,10 @@ def configure(config: Any, prefix: str | Path, llvm_bin: str | None = None) -> N
     root = Path(prefix).resolve()
     llvm_bin = llvm_bin or (root / "share/sysu/llvm-bin.txt").read_text()
     config.suffixes = [".c", ".cpp", ".sy", ".ll", ".test"]
-    config.environment["PATH"] = os.pathsep.join([str(root / "bin"), llvm_bin, os.environ["PATH"]])
+    # conda-forge keeps FileCheck and its kin apart.
+    test_tools = Path(llvm_bin).with_name("libexec") / "llvm"
+    folders = [root / "bin", llvm_bin, test_tools, os.environ["PATH"]]
+    config.environment["PATH"] = os.pathsep.join(map(str, folders))
     config.environment["LD_LIBRARY_PATH"] = str(root / "lib")
     config.substitutions += [
         ("%sysu-opt", f"opt -load-pass-plugin={root}/lib/libSysuOpt.so"),
