@@ -21,6 +21,15 @@ config.excludes = [entry.name for entry in root.iterdir() if entry.name != "test
 runpy.run_path(str(root / "utils/sysu_lit.py"))["configure"](config, build, llvm_bin)
 config.substitutions.append(("%root", str(root)))
 
+# In a sanitised build a plugin loads the sanitizer's runtime after its host has started, and LLVM,
+# which is not instrumented, fills arenas that our copy of its allocator would have poisoned.
+# Our own crash report is tested, so the signal is left to it.
+if (build / "bin/fuzz-parser").exists():
+    config.available_features.add("sanitised")
+    config.environment["ASAN_OPTIONS"] = (
+        "verify_asan_link_order=0:allow_user_poisoning=0:handle_segv=0"
+    )
+
 # A miscompiled program may never end. lit needs psutil to stop one.
 if lit_config.maxIndividualTestTimeIsSupported[0] and not lit_config.maxIndividualTestTime:
     lit_config.maxIndividualTestTime = 0 if "corpus" in lit_config.params else 600

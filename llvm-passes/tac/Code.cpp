@@ -2,6 +2,7 @@
 
 #include "tac/Code.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Constant.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DerivedTypes.h"
@@ -26,11 +27,10 @@ SmallVector<const Operand *, 3> Instruction::inputs() const {
   if (Code == Op::Call)
     return A.Is == Operand::Value ? SmallVector<const Operand *, 3>{&A}
                                   : SmallVector<const Operand *, 3>{};
-  SmallVector<const Operand *, 3> Inputs = {&A, &B};
-  if (Code == Op::Store)
-    Inputs = {&Result, &B, &A};
-  erase_if(Inputs, [](const Operand *Input) { return !*Input; });
-  return Inputs;
+  auto Present = [](ArrayRef<const Operand *> Operands) {
+    return filter_to_vector<3>(Operands, [](const Operand *Input) { return bool(*Input); });
+  };
+  return Code == Op::Store ? Present({&Result, &B, &A}) : Present({&A, &B});
 }
 
 const DILocation *Instruction::location() const {

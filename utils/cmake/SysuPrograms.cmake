@@ -37,6 +37,11 @@ endfunction()
 function(sysu_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "SHARED_LLVM" "" "USES;LLVM;SOURCES")
   list(TRANSFORM arg_LLVM PREPEND LLVM)
+  # Linked with its archives, LLVM would take our instrumented copies of its allocators.
+  if(SYSU_SANITIZE)
+    set(arg_LLVM "")
+    set(arg_SHARED_LLVM ON)
+  endif()
   add_executable(${name} ${arg_SOURCES})
   # The project's libraries name none of LLVM's, so GNU ld must be given all of them first.
   sysu_closure(${arg_USES})

@@ -30,7 +30,11 @@ add_link_options(LINKER:--gc-sections)
 if(SYSU_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=vptr,function
     -O1 -fno-sanitize-recover=all -gline-tables-only)
-  add_link_options(-fsanitize=address,undefined)
+  # The plugins bring the runtime into hosts that lack it, so it is a shared library for all.
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
+    OUTPUT_VARIABLE runtime COMMAND_ERROR_IS_FATAL ANY)
+  cmake_path(GET runtime PARENT_PATH runtime_folder)
+  add_link_options(-fsanitize=address,undefined -shared-libsan "LINKER:-rpath,${runtime_folder}")
   set(SYSU_STATIC OFF)
 endif()
 if(SYSU_LLD AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
