@@ -20,6 +20,7 @@ config.test_exec_root = str(build / "lit")
 config.excludes = [entry.name for entry in root.iterdir() if entry.name != "test"]
 runpy.run_path(str(root / "utils/sysu_lit.py"))["configure"](config, build, llvm_bin)
 config.substitutions.append(("%root", str(root)))
+config.environment["SYSU_BUILD"] = str(build)
 
 # In a sanitised build a plugin loads the sanitizer's runtime after its host has started, and LLVM,
 # which is not instrumented, fills arenas that our copy of its allocator would have poisoned.

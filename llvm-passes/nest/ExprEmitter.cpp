@@ -262,6 +262,12 @@ Value *ExprEmitter::loadVector(const Expr *Place, Value *Mask) {
   return InMemoryOrder(Builder.CreateAlignedLoad(Ty, Address, Place->Alignment));
 }
 
+/// Before AVX-512 one takes as long as a mispredicted branch on some processors, whatever its mask.
+static bool hasSlowMaskedStores(const Function &F) {
+  return F.getParent()->getTargetTriple().isX86() &&
+         !F.getFnAttribute("target-features").getValueAsString().contains("+avx512f");
+}
+
 void ExprEmitter::storeVector(const Expr *Place, Value *Stored, Value *Mask) {
   int Direction = directionOf(N, Place, Here.LaneCounter, Here.Varying);
   Value *Address = address(Place, Direction);
@@ -270,8 +276,15 @@ void ExprEmitter::storeVector(const Expr *Place, Value *Stored, Value *Mask) {
     Builder.CreateMaskedScatter(Stored, isVarying(Place) ? Address : splat(Address),
                                 Place->Alignment, Mask);
   else if (Mask) {
-    Stored = InMemoryOrder(Stored);
-    Builder.CreateMaskedStore(Stored, Address, Place->Alignment, InMemoryOrder(Mask));
+    auto Store = [&] {
+      Value *Elements = InMemoryOrder(Stored);
+      Builder.CreateMaskedStore(Elements, Address, Place->Alignment, InMemoryOrder(Mask));
+      return ValueList();
+    };
+    if (hasSlowMaskedStores(*Builder.GetInsertBlock()->getParent()))
+      ifThen(Builder.CreateOrReduce(Builder.CreateFreeze(Mask)), {}, Store);
+    else
+      Store();
   } else
     Builder.CreateAlignedStore(InMemoryOrder(Stored), Address, Place->Alignment);
 }

@@ -224,10 +224,31 @@ Value *Numbering::searchFor(LoadInst &Load) {
   return Found;
 }
 
+/// Whether all that is written between \p Load and \p Store is the loaded value itself. Aligned
+/// places of one size coincide or lie apart, so the load's place holds that value either way.
+static bool onlyCopiesBetween(LoadInst &Load, StoreInst &Store) {
+  constexpr unsigned MaxScanned = 16;
+  TypeSize Size = Load.getDataLayout().getTypeStoreSize(Load.getType());
+  auto IsAligned = [&](Instruction &I) {
+    return Size.isFixed() && getLoadStoreAlignment(&I).value() >= Size.getFixedValue();
+  };
+  unsigned Scanned = 0;
+  auto KeepsPlace = [&](Instruction &I) {
+    auto *Copy = dyn_cast<StoreInst>(&I);
+    return ++Scanned <= MaxScanned &&
+           (!I.mayWriteToMemory() ||
+            (Copy && Copy->isSimple() && Copy->getValueOperand() == &Load && IsAligned(I)));
+  };
+  return Load.isSimple() && Load.getParent() == Store.getParent() && IsAligned(Load) &&
+         all_of(make_range(Load.getIterator(), Store.getIterator()), KeepsPlace);
+}
+
 bool Numbering::storesWhatIsThere(StoreInst &Store) {
   auto *Load = dyn_cast<LoadInst>(Store.getValueOperand());
   if (!Load || !Store.isSimple() || Load->getPointerOperand() != Store.getPointerOperand())
     return false;
+  if (onlyCopiesBetween(*Load, Store))
+    return true;
   auto Entry = Leaders.find(Load);
   return Entry != Leaders.end() && Entry->second.I == Load && Entry->second.Memory == Memory;
 }
