@@ -63,6 +63,16 @@ static Value *divide(Value *X, const APInt &Divisor, bool Signed, IRBuilder<> &B
   return B.CreateSub(Floor, B.CreateAShr(X, Bits - 1));
 }
 
+/// x / 2^k, signed. An unoptimised back end would divide. A negative x is raised by 2^k - 1 first,
+/// so that the shift rounds towards zero.
+static Value *shiftTowardsZero(Value *X, unsigned Shift, IRBuilder<> &B) {
+  unsigned Bits = X->getType()->getIntegerBitWidth();
+  if (!isGuaranteedNotToBeUndef(X))
+    X = B.CreateFreeze(X);
+  Value *Bias = B.CreateLShr(Shift == 1 ? X : B.CreateAShr(X, Bits - 1), Bits - Shift);
+  return B.CreateAShr(B.CreateAdd(X, Bias), Shift);
+}
+
 /// x * (2^k + 1) and x * (2^k - 1), where a multiplication takes longer than a shift and an add.
 static Value *multiply(Value *X, const APInt &Factor, const TargetTransformInfo &TTI,
                        IRBuilder<> &B) {
@@ -83,10 +93,12 @@ static Value *reduce(Instruction &I, const TargetTransformInfo &TTI) {
   if (!I.getType()->isIntegerTy() || !(I.isIntDivRem() || I.getOpcode() == Instruction::Mul) ||
       !match(&I, m_BinOp(m_Value(X), m_StrictlyPositive(C))))
     return nullptr;
+  IRBuilder<> B(&I);
+  if (I.getOpcode() == Instruction::SDiv && C->isPowerOf2() && !C->isOne() && !I.isExact())
+    return shiftTowardsZero(X, C->logBase2(), B);
   // Two uses of undef may differ, and a freeze would hide x from the back end's loop passes.
   if (I.getOpcode() != Instruction::UDiv && !isGuaranteedNotToBeUndef(X))
     return nullptr;
-  IRBuilder<> B(&I);
   if (!I.isIntDivRem())
     return multiply(X, *C, TTI, B);
   bool Signed = I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem;

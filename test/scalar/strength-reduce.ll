@@ -50,3 +50,15 @@ define i64 @leaves_a_product_wider_than_a_register(i64 %x) {
 ; CHECK-NEXT:   %q = udiv i64 %x, 10
 ; CHECK-NEXT:   ret i64 %q
 ; CHECK-NEXT: }
+
+define i32 @signed_by_a_power_of_two(i32 noundef %x) {
+  %q = sdiv i32 %x, 8
+  ret i32 %q
+}
+; CHECK-LABEL: define {{.*}}@signed_by_a_power_of_two(
+; CHECK-NEXT:   %1 = ashr i32 %x, 31
+; CHECK-NEXT:   %2 = lshr i32 %1, 29
+; CHECK-NEXT:   %3 = add i32 %x, %2
+; CHECK-NEXT:   %4 = ashr i32 %3, 3
+; CHECK-NEXT:   ret i32 %4
+; CHECK-NEXT: }
